@@ -1,0 +1,146 @@
+"""The tree that all components share. Nothing here recurses, so depth has no limit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Tree:
+    """A label over an ordered list of children, each a Tree or a word.
+
+    A tagged word is a Tree with one word as its child: `Tree("NN", ["cat"])`.
+    """
+
+    __slots__ = ("children", "label")
+
+    def __init__(self, label: str, children: Iterable[Tree | str] = ()) -> None:
+        self.label = label
+        self.children = list(children)
+
+    @property
+    def is_preterminal(self) -> bool:
+        """Whether this is a tag over one word."""
+        return len(self.children) == 1 and isinstance(self.children[0], str)
+
+    def walk(self) -> Iterator[Tree | str | None]:
+        """Yield, in reading order, each node as it opens, each word, and None as a node closes."""
+        pending: list[Tree | str | None] = [self]
+        while pending:
+            item = pending.pop()
+            yield item
+            if isinstance(item, Tree):
+                pending.append(None)
+                pending += item.children[::-1]
+
+    def fold(self, combine: Callable[[str, list[T | str]], T]) -> T:
+        """Reduce from the words up: `combine` gets a label and its children's results."""
+        labels = []
+        results: list[list[Any]] = [[]]
+        for item in self.walk():
+            if isinstance(item, Tree):
+                labels.append(item.label)
+                results.append([])
+            elif item is None:
+                result = combine(labels.pop(), results.pop())
+                results[-1].append(result)
+            else:
+                results[-1].append(item)
+        return results[0][0]
+
+    def subtrees(self) -> Iterator[Tree]:
+        """Yield this node and all below it, in pre-order."""
+        return (item for item in self.walk() if isinstance(item, Tree))
+
+    def leaves(self) -> list[str]:
+        """The words."""
+        return [item for item in self.walk() if isinstance(item, str)]
+
+    def tagged_words(self) -> list[tuple[str, str]]:
+        """The (word, tag) pair of each preterminal."""
+        return [(str(t.children[0]), t.label) for t in self.subtrees() if t.is_preterminal]
+
+    @staticmethod
+    def from_brackets(text: str) -> Tree:
+        """Read exactly one tree, such as `(NP (DT the) (NN cat))`."""
+        from .brackets import read_tree
+
+        return read_tree(text)
+
+    def to_brackets(self) -> str:
+        """One line of Penn brackets, with the brackets and spaces inside words escaped."""
+        from .brackets import write_tree
+
+        return write_tree(self)
+
+    @staticmethod
+    def from_dict(data: dict[str, Any]) -> Tree:
+        """The inverse of `to_dict`."""
+        return _unfold(data, lambda node: (node["label"], node["children"]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Nested `{"label": ..., "children": [...]}`, with words as strings."""
+        return self.fold(lambda label, children: {"label": label, "children": children})
+
+    @staticmethod
+    def from_nltk(tree: Any) -> Tree:
+        """The inverse of `to_nltk`."""
+        return _unfold(tree, lambda node: (node.label(), node))
+
+    def to_nltk(self) -> Any:
+        """An `nltk.Tree` with the same labels and words. Needs nltk installed."""
+        import nltk
+
+        return self.fold(nltk.Tree)
+
+    def __str__(self) -> str:
+        from .drawing import draw
+
+        return draw(self)
+
+    def __repr__(self) -> str:
+        return f"Tree.from_brackets({self.to_brackets()!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return all(a == b for a, b in zip_longest(self._outline(), other._outline()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Flat, because pickle and deepcopy would recurse into nested children.
+        return _from_outline, (list(self._outline()),)
+
+    def _outline(self) -> Iterator[tuple[str, int] | str]:
+        """Each word, and each node's label and number of children, in pre-order."""
+        for item in self.walk():
+            if item is not None:
+                yield (item.label, len(item.children)) if isinstance(item, Tree) else item
+
+
+def _from_outline(outline: list[tuple[str, int] | str]) -> Tree:
+    built: list[Any] = []
+    for item in reversed(outline):
+        if isinstance(item, str):
+            built.append(item)
+        else:
+            built.append(Tree(item[0], [built.pop() for _ in range(item[1])]))
+    return built[0]
+
+
+def _unfold(root: T, expand: Callable[[T], tuple[str, Iterable[T | str]]]) -> Tree:
+    """Copy another kind of tree; `expand` gives a node's label and children."""
+    holder = Tree("")
+    pending: list[tuple[Tree, T | str]] = [(holder, root)]
+    while pending:
+        parent, node = pending.pop()
+        if isinstance(node, str):
+            parent.children.append(node)
+        else:
+            label, children = expand(node)
+            tree = Tree(label)
+            parent.children.append(tree)
+            pending += [(tree, child) for child in children][::-1]
+    return next(child for child in holder.children if isinstance(child, Tree))
