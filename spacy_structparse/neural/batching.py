@@ -1,0 +1,22 @@
+"""Batches by token budget."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def batch_by_size(
+    items: Iterable[T], size: Callable[[T], int], *, budget: int, max_items: int | None = None
+) -> Iterator[list[T]]:
+    """Group items in order, ending a batch as soon as their sizes reach the budget."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= budget or len(batch) == max_items:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,22 @@
+"""Index arithmetic for sequences that lie end to end in one array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each sequence starts: `[2, 3]` gives `[0, 2]`."""
+    return np.cumsum(lengths) - lengths
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Each `range(start, start + length)`, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - offsets(lengths), lengths)
+
+
+def run_lengths(is_first: Bools) -> Ints:
+    """The lengths of the sequences whose first items are marked."""
+    return np.diff(np.flatnonzero(is_first), append=len(is_first))

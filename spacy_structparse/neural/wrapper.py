@@ -1,0 +1,136 @@
+"""The Thinc layer that holds a torch module."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import srsly
+import torch
+from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
+from thinc.types import ArrayXd
+from thinc.util import get_torch_default_device
+from torch import nn
+
+from .precision import Precision, autocast
+from .weights import dump_weights, load_weights
+
+if hasattr(os, "register_at_fork"):
+    # A child of `nlp.pipe(n_process=...)` would wait for ever on its parent's thread pool.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class ModuleShim(PyTorchShim):
+    """Builds a torch module once its sizes are known, and saves them with its weights."""
+
+    compact = False
+    """Whether `to_bytes` stores matrices in eight bits."""
+
+    def __init__(self, build: Callable[..., nn.Module], precision: Precision = "auto") -> None:
+        super().__init__(None)
+        self.build = build
+        self.precision = precision
+
+    @property
+    def module(self) -> nn.Module:
+        return self._model
+
+    def reset(self, **sizes: int) -> None:
+        """Start from random weights."""
+        self._model = self.build(**sizes).to(self.device).eval()
+        self.cfg = sizes
+
+    def grow(self, **sizes: int) -> None:
+        """Add rows to the parameters that depend on these sizes, keeping all that was learned."""
+        learned = self._model.state_dict()
+        self.reset(**self.cfg | sizes)
+        for name, weight in self._model.state_dict().items():
+            old = learned[name]
+            if weight.shape != old.shape and weight.ndim == 1:
+                weight.fill_(old.min())  # A new label starts as unlikely as the rarest.
+            weight[: len(old)] = old
+
+    @property
+    def device(self) -> torch.device:
+        return super().device if self._model is not None else get_torch_default_device()
+
+    def run(self, inputs: torch.Tensor, context: Any, dropout: float | None) -> Any:
+        """Call the module: to train if a dropout rate is given, else to predict."""
+        with autocast(self.precision, inputs.device):
+            if dropout is None:
+                with torch.no_grad():
+                    return self._model(inputs, context)
+            for layer in self._model.modules():
+                if isinstance(layer, nn.Dropout):
+                    layer.p = dropout
+            try:
+                return self._model.train()(inputs, context)
+            finally:
+                self._model.eval()
+
+    def _keyed_parameters(self) -> Iterator[tuple[Any, nn.Parameter]]:
+        # With the length in the key, a parameter that has grown gets new optimiser state.
+        for name, parameter in self._model.named_parameters() if self._model else ():
+            yield (self.id, f"{name}[{len(parameter)}]"), parameter
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        for key, parameter in self._keyed_parameters():
+            if parameter.grad is not None:
+                weight, _ = optimizer(key, torch2xp(parameter.data), torch2xp(parameter.grad))  # type: ignore[arg-type]
+                parameter.data = xp2torch(weight, device=parameter.device)
+                parameter.grad = None
+
+    @contextmanager
+    def use_params(self, params: dict[Any, ArrayXd]) -> Iterator[None]:
+        swaps = [(p, p.data, params[key]) for key, p in self._keyed_parameters() if key in params]
+        for parameter, _, replacement in swaps:
+            parameter.data = xp2torch(replacement, device=parameter.device)
+        try:
+            yield
+        finally:
+            for parameter, original, _ in swaps:
+                parameter.data = original
+
+    def to_bytes(self) -> bytes:
+        if self._model is None:
+            return b""
+        weights = dump_weights(self._model.state_dict(), compact=self.compact)
+        return srsly.msgpack_dumps({"sizes": self.cfg, "weights": weights})
+
+    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+        if bytes_data:
+            saved = srsly.msgpack_loads(bytes_data)
+            with torch.device("meta"):  # Spares the time and the random numbers of a fresh start.
+                module = self.build(**saved["sizes"])
+            module.load_state_dict(load_weights(saved["weights"]), assign=True)
+            self._model, self.cfg = module.to(self.device).eval(), saved["sizes"]
+        return self
+
+
+def wrap_module(name: str, shim: ModuleShim) -> Model[tuple[ArrayXd, Any], Any]:
+    """A layer from an array and plain data to whatever the module returns for them.
+
+    A tensor comes back as an array, and gradients flow from it to a floating-point input.
+    """
+    return Model(name, _forward, shims=[shim], attrs={"dropout_rate": 0.0})
+
+
+def module_shims(model: Model) -> list[ModuleShim]:
+    """The shims of all torch modules in a model."""
+    return [shim for node in model.walk() for shim in node.shims if isinstance(shim, ModuleShim)]
+
+
+def _forward(model: Model, inputs: tuple[ArrayXd, Any], is_train: bool) -> tuple[Any, Callable]:
+    array, context = inputs
+    (shim,) = module_shims(model)
+    tensor = xp2torch(array, device=shim.device)
+    tensor.requires_grad_(is_train and tensor.is_floating_point())
+    output = shim.run(tensor, context, model.attrs["dropout_rate"] if is_train else None)
+
+    def backprop(d_output: ArrayXd) -> ArrayXd | None:
+        output.backward(xp2torch(d_output, device=output.device))
+        return None if tensor.grad is None else torch2xp(tensor.grad, ops=model.ops)
+
+    if isinstance(output, torch.Tensor):
+        return torch2xp(output.detach(), ops=model.ops), backprop
+    return output, backprop

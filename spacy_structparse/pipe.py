@@ -1,0 +1,129 @@
+"""What the components share: bundled weights, batching, saving and loading."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import srsly
+from spacy import util
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from .errors import InputError
+from .neural.batching import batch_by_size
+from .neural.wrapper import module_shims
+
+PRETRAINED = Path(__file__).parent / "pretrained"
+FORMAT_VERSION = 1
+TOKENS_PER_BATCH = 20_000
+
+_loading = threading.Lock()
+
+
+class BundledPipe(TrainablePipe):
+    """A trainable component that takes its bundled weights when first used without others.
+
+    The factory loads nothing, since its config may have other sizes. `cfg` holds the labels.
+    """
+
+    factory: ClassVar[str]
+    bundled_languages: ClassVar[tuple[str, ...]]
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {"format": FORMAT_VERSION}
+        self.has_weights = False
+        self.register_extensions()
+
+    def register_extensions(self) -> None:
+        """Set the component's `._.` names."""
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        self.register_extensions()
+
+    def ensure_weights(self) -> None:
+        """Load the bundled weights, unless the component has been initialised or loaded."""
+        with _loading:
+            if self.has_weights:
+                return
+            if self.vocab.lang not in (*self.bundled_languages, "xx", "mul"):
+                raise InputError(
+                    f"The bundled weights of '{self.factory}' are for the language"
+                    f" '{self.bundled_languages[0]}', not '{self.vocab.lang}'. Train the component,"
+                    f" or call nlp.get_pipe('{self.name}').load_bundled() to use them regardless."
+                )
+            self.load_bundled()
+
+    def load_bundled(self) -> Self:
+        """Take the bundled weights, in place of any others."""
+        try:
+            return self.from_disk(PRETRAINED / self.factory, exclude=["vocab"])
+        except InputError as error:
+            raise InputError(
+                f"'{self.name}' has no weights: the bundled ones fit only its default model."
+                " Initialise it with training examples, and train it."
+            ) from error
+
+    def save_compact(self, path: Path) -> None:
+        """Save as the bundled weights are saved: in eight bits, and without the vocab."""
+        self.ensure_weights()
+        shims = module_shims(self.model)
+        try:
+            for shim in shims:
+                shim.compact = True
+            self.to_disk(path, exclude=["vocab"])
+        finally:
+            for shim in shims:
+                shim.compact = False
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for docs in batch_by_size(stream, len, budget=TOKENS_PER_BATCH, max_items=batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        self.ensure_weights()
+        return super().to_bytes(exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.ensure_weights()
+        super().to_disk(path, exclude=exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        parts = srsly.msgpack_loads(bytes_data)
+        if "vocab" in parts and "vocab" not in exclude:
+            self.vocab.from_bytes(parts["vocab"], exclude=exclude)
+        return self._load(lambda part: parts[part], f"The saved '{self.name}'", exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        folder = util.ensure_path(path)
+        if (folder / "vocab").exists() and "vocab" not in exclude:
+            self.vocab.from_disk(folder / "vocab", exclude=exclude)
+        return self._load(lambda part: (folder / part).read_bytes(), str(folder), exclude)
+
+    def _load(self, read: Callable[[str], bytes], source: str, exclude: Iterable[str]) -> Self:
+        if {"cfg", "model"} & set(exclude):  # Labels and weights make sense only together.
+            return self
+        cfg = json.loads(read("cfg"))
+        if cfg["format"] > FORMAT_VERSION:
+            raise InputError(f"{source} was saved by a later spacy-structparse; upgrade to open it")
+        weights = read("model")
+        try:
+            self.model.from_bytes(weights)
+        except (ValueError, RuntimeError, TypeError, IndexError) as error:
+            raise InputError(f"{source}: the weights are damaged, or fit another config") from error
+        self.cfg = cfg
+        self.has_weights = True
+        return self
