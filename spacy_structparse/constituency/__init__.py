@@ -1,0 +1,1 @@
+"""`distance_parser`: constituency trees from one syntactic distance per gap."""

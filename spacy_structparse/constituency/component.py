@@ -1,0 +1,183 @@
+"""The `distance_parser` component."""
+
+import itertools
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from thinc.api import Config, Model, Optimizer, set_dropout_rate
+
+from ..pipe import BundledPipe
+from . import extensions
+from .annotation import annotate
+from .distances import Chain, collect_chains
+from .docs import parse_of
+from .model import Batch, network_shim
+from .network import Prediction
+from .parse import Parse, retokenize
+from .storage import SPANS_KEY
+from .targets import Targets
+from .words import Words
+
+# The shape of the bundled weights.
+DEFAULT_MODEL = """
+[model]
+@architectures = "spacy_structparse.DistanceParser.v1"
+lstm_width = 192
+word_depth = 3
+gap_depth = 0
+gap_width = 256
+head_width = 192
+labeller = "ends"
+loss = "softmax"
+precision = "auto"
+
+[model.tok2vec]
+@architectures = "spacy_structparse.SpellingEmbed.v1"
+width = 128
+rows = 32768
+"""
+
+
+class DistanceParser(BundledPipe):
+    """Constituency parsing by syntactic distance, with its own tags and sentence boundaries."""
+
+    factory = "distance_parser"
+    bundled_languages = ("en",)
+
+    def register_extensions(self) -> None:
+        extensions.register()
+
+    @property
+    def chains(self) -> list[Chain]:
+        """The classes of the labeller: each unary chain that it knows, the empty one first."""
+        return [tuple(chain) for chain in self.cfg.get("chains", [])]
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The part-of-speech tags. Empty until the component has weights."""
+        return tuple(self.cfg.get("tags", []))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The constituent labels. Empty until the component has weights."""
+        return tuple(sorted({label for chain in self.chains for label in chain}))
+
+    def add_label(self, label: str) -> int:
+        """Add a constituent label. Training does this itself for any that it meets."""
+        if not isinstance(label, str) or not label:
+            raise ValueError(f"a label must be a string that is not empty, not {label!r}")
+        self.ensure_weights()
+        is_new = label not in self.labels
+        self._add_classes([], [(label,)])
+        return int(is_new)
+
+    def predict(self, docs: Iterable[Doc]) -> tuple[Words, Prediction]:
+        self.ensure_weights()
+        docs = list(docs)
+        words = Words.from_docs(docs or [Doc(self.vocab)])
+        if not len(words.token):
+            return words, Prediction(words.after_space, *[words.token] * 4)
+        return words, self.model.predict(Batch(docs, words))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: tuple[Words, Prediction]) -> None:
+        if docs := list(docs):
+            annotate(docs, *scores, self.cfg["tags"], self.cfg["chains"])
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        bundled: bool = False,
+    ) -> None:
+        """Start from random weights, or the bundled ones. Without trees, change nothing."""
+        validate_get_examples(get_examples, "DistanceParser.initialize")
+        if bundled:
+            self.load_bundled()
+            return
+        examples = filter(_has_trees, get_examples())
+        sample = list(itertools.islice(examples, 10))
+        if not sample:
+            return
+        docs = [example.predicted for example in sample]
+        self.model.initialize(X=Batch(docs, Words.from_docs(docs)))
+        self.cfg.update(tags=[], chains=[[]])
+        self.has_weights = True
+        self._learn_classes(parse_of(eg.reference) for eg in itertools.chain(sample, examples))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the examples that have trees, taking on any new labels and tags."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "DistanceParser.update")
+        self.ensure_weights()
+        usable = [_has_trees(example) for example in examples]
+        if not any(usable):
+            return losses
+        parses = [_gold_parse(example) for example in examples if _has_trees(example)]
+        self._learn_classes(parses)
+        tag_ids = {tag: i for i, tag in enumerate(self.tags)}
+        chain_ids = {chain: i for i, chain in enumerate(self.chains)}
+        # A listener must be given every Doc, so it is the words that are filtered.
+        docs = [example.predicted for example in examples]
+        words = Words.from_docs(docs)
+        words = Words(*(column[np.array(usable)[words.doc]] for column in words))
+        set_dropout_rate(self.model, drop)
+        batch = Batch(docs, words, Targets.from_parses(parses, tag_ids, chain_ids))
+        loss, backprop = self.model.begin_update(batch)
+        backprop(self.model.ops.xp.ones_like(loss))
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        losses[self.name] += float(loss[0])
+        return losses
+
+    def _learn_classes(self, parses: Iterable[Parse]) -> None:
+        tags: set[str] = set()
+        chains: set[Chain] = set()
+        for parse in parses:
+            tags.update(filter(None, parse.tags))
+            chains.update(collect_chains(parse.brackets).values())
+        self._add_classes(tags, chains)
+
+    def _add_classes(self, tags: Iterable[str], chains: Iterable[Chain]) -> None:
+        new_tags = sorted(set(tags) - set(self.tags))
+        new_chains = sorted(set(chains) - set(self.chains))
+        if new_tags or new_chains:
+            self.cfg["tags"] += new_tags
+            self.cfg["chains"] += map(list, new_chains)
+            network_shim(self.model).grow(n_tags=len(self.tags), n_chains=len(self.chains))
+
+
+def _has_trees(example: Example) -> bool:
+    return len(example.reference.spans.get(SPANS_KEY, ())) > 0
+
+
+def _gold_parse(example: Example) -> Parse:
+    words = [token.text for token in example.predicted if not token.is_space]
+    return retokenize(parse_of(example.reference), words)
+
+
+@Language.factory(
+    DistanceParser.factory,
+    assigns=["doc.spans", "doc.sents", "token.is_sent_start", "token.tag"],
+    default_config={
+        "model": Config().from_str(DEFAULT_MODEL)["model"],
+        "scorer": {"@scorers": "spacy_structparse.evalb_scorer.v1"},
+    },
+    default_score_weights={"bracket_f": 1.0, "bracket_p": 0.0, "bracket_r": 0.0, "tag_acc": 0.0},
+)
+def make_distance_parser(
+    nlp: Language, name: str, model: Model, scorer: Callable | None
+) -> DistanceParser:
+    return DistanceParser(nlp.vocab, model, name, scorer)

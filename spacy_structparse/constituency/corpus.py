@@ -1,0 +1,94 @@
+"""Training examples from treebanks."""
+
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..files import list_files
+from ..trees import read_treebank
+from .docs import doc_from_trees
+from .storage import SPANS_KEY
+
+Augmenter = Callable[[Language, Example], Iterator[Example]]
+
+
+def read_docs(path: Path, vocab: Vocab, sentences_per_doc: int) -> Iterator[Doc]:
+    """Parsed Docs from a file or folder of bracketed trees or `.spacy` files."""
+    found = False
+    for file in list_files(path):
+        if file.suffix.lower() == ".spacy":
+            docs = _read_docbin(file, vocab)
+        else:
+            groups = minibatch(read_treebank(file), size=sentences_per_doc)
+            docs = [doc_from_trees(vocab, trees) for trees in groups]
+        found |= bool(docs)
+        yield from docs
+    if not found:
+        raise InputError(f"{path}: no trees found")
+
+
+def _read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
+    try:
+        docs = list(DocBin().from_disk(file).get_docs(vocab))
+    except ValueError:
+        raise InputError(f"{file}: not a readable .spacy file") from None
+    for number, doc in enumerate(docs, 1):
+        if SPANS_KEY not in doc.spans:
+            raise InputError(f"{file}, Doc {number}: no trees; see `structparse convert --help`")
+    return docs
+
+
+def with_words(doc: Doc, words: list[str], spaces: list[bool]) -> Doc:
+    """A Doc of these words with nothing of `doc` but its sentence boundaries."""
+    starts: list[bool | int | None] = [bool(token.is_sent_start) for token in doc]
+    return Doc(doc.vocab, words=words, spaces=spaces, sent_starts=starts)
+
+
+def gold_example(doc: Doc) -> Example:
+    """An example to parse on its gold words and sentences."""
+    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    return Example(with_words(doc, words, spaces), doc)
+
+
+def create_treebank_reader(
+    path: Path | None, sentences_per_doc: int = 4, augmenter: Augmenter | None = None
+) -> Callable[[Language], Iterator[Example]]:
+    """The reader `spacy_structparse.Treebank.v1`."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise InputError("no treebank is named: set --paths.train and --paths.dev")
+        for doc in read_docs(Path(path), nlp.vocab, sentences_per_doc):
+            example = gold_example(doc)
+            yield from augmenter(nlp, example) if augmenter else [example]
+
+    return read
+
+
+def create_typed_text_augmenter(tokenized: float, spaced: float, lowercase: float) -> Augmenter:
+    """The augmenter `spacy_structparse.TypedText.v1`, which shows text as it reaches a pipeline.
+
+    Each setting is a share of the examples: those split by the pipeline's own tokenizer, those
+    with a space after every word, and those in lower case.
+    """
+
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        doc = example.predicted
+        words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+        if random.random() < lowercase:
+            words = [word.lower() if len(word.lower()) == len(word) else word for word in words]
+        if random.random() < spaced:
+            spaces = [True] * len(words)
+        doc = with_words(doc, words, spaces)
+        if random.random() < tokenized:
+            doc = nlp.make_doc(doc.text)
+        yield Example(doc, example.reference)
+
+    return augment

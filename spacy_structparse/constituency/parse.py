@@ -1,0 +1,76 @@
+"""A parsed text as plain data, and its move onto another tokenization of the same text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..trees import Tree
+from .distances import Bracket, tree_to_brackets
+
+
+class Parse(NamedTuple):
+    """Sentences end to end, without white space. Positions count words."""
+
+    words: list[str]
+    tags: list[str]  # Empty where unknown.
+    sentence_starts: list[int]
+    brackets: list[Bracket]  # In pre-order.
+
+    @classmethod
+    def from_trees(cls, trees: Iterable[Tree]) -> "Parse":
+        parse = cls([], [], [], [])
+        for tree in trees:
+            start = len(parse.words)
+            parse.sentence_starts.append(start)
+            for first, end, label in tree_to_brackets(tree):
+                parse.brackets.append((start + first, start + end, label))
+            for word, tag in tree.tagged_words():
+                parse.words.append(word)
+                parse.tags.append(tag)
+        return parse
+
+    def sentences(self) -> list[tuple[int, int]]:
+        """Each sentence's start and end."""
+        ends = [*self.sentence_starts[1:], len(self.words)]
+        return list(zip(self.sentence_starts, ends, strict=False))
+
+
+def character_offsets(words: Iterable[str]) -> list[int]:
+    """Where each word starts, and the last one ends, in the text without its white space."""
+    return list(accumulate((len("".join(word.split())) for word in words), initial=0))
+
+
+def anchors(words: Sequence[str], gold_words: Sequence[str]) -> list[int]:
+    """For each word, the gold word that holds its first letter or digit, or else its start."""
+    offsets, gold_offsets = character_offsets(words), character_offsets(gold_words)
+    if offsets[-1] != gold_offsets[-1]:
+        raise InputError(f"an example's two texts differ: {' '.join(gold_words)[:80]!r}")
+    if offsets == gold_offsets:
+        return list(range(len(words)))
+    skips = (next((i for i, c in enumerate(word.strip()) if c.isalnum()), 0) for word in words)
+    return [
+        bisect_right(gold_offsets, at + skip) - 1 for at, skip in zip(offsets, skips, strict=False)
+    ]
+
+
+def retokenize(gold: Parse, words: list[str]) -> Parse:
+    """The gold parse over other words. Each word goes where its anchor is, so none cross."""
+    if words == gold.words:
+        return gold
+    anchor = anchors(words, gold.words)
+    # Of brackets that come to cover the same words, only the outermost chain stays.
+    origins: dict[tuple[int, int], tuple[int, int]] = {}
+    brackets = []
+    for start, end, label in gold.brackets:
+        span = bisect_left(anchor, start), bisect_left(anchor, end)
+        if span[0] < span[1] and origins.setdefault(span, (start, end)) == (start, end):
+            brackets.append((*span, label))
+    # The hyphen of a split word has no tag to learn.
+    tags = [
+        gold.tags[at] if len(word) >= len(gold.words[at]) or word[0].isalnum() else ""
+        for word, at in zip(words, anchor, strict=True)
+    ]
+    starts = {bisect_left(anchor, start) for start in gold.sentence_starts} - {len(words)}
+    return Parse(words, tags, sorted(starts), brackets)
