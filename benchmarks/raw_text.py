@@ -1,0 +1,103 @@
+"""Accuracy from untokenised text: brackets, and sentence boundaries beside spaCy's `senter`.
+
+    python benchmarks/raw_text.py corpus/english
+
+Needs `en_core_web_sm`. CRAFT's dev articles come as their authors wrote them. MASC's dev
+documents have no raw form here, so their sentences are joined by spaces.
+"""
+
+import argparse
+from bisect import bisect_left
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_structparse import Tree, doc_from_trees, read_treebank
+from spacy_structparse.constituency.corpus import gold_example
+from spacy_structparse.constituency.parse import character_offsets
+
+Article = tuple[str, Doc]  # A text and its gold parse.
+
+
+def sentence_offsets(doc: Doc) -> set[int]:
+    """The characters before each sentence but the first, white space aside."""
+    offsets = character_offsets(token.text for token in doc)
+    return {offsets[sentence.start] for sentence in doc.sents} - {0, offsets[-1]}
+
+
+def with_gold_sentences(nlp: Language, text: str, gold: Doc) -> Doc:
+    doc = nlp.make_doc(text)
+    offsets = character_offsets(token.text for token in doc)
+    starts = {bisect_left(offsets, offset) for offset in sentence_offsets(gold)}
+    for token in doc[1:]:
+        token.is_sent_start = token.i in starts
+    return doc
+
+
+def as_in_text(trees: list[Tree], text: str) -> list[Tree]:
+    """CRAFT's trees respell a few quotes. Give each leaf the characters that the text has."""
+    letters, position = "".join(text.split()), 0
+    for node in (node for tree in trees for node in tree.subtrees() if node.is_preterminal):
+        word = "".join(str(node.children[0]).split())
+        if word in ("``", "''") and not letters.startswith(word, position):
+            word = node.children[0] = letters[position]
+        if not letters.startswith(word, position):
+            raise SystemExit(f"{word!r} is not at {letters[position : position + 40]!r}")
+        position += len(word)
+    return trees
+
+
+def boundary_f(nlp: Language, articles: list[Article]) -> float:
+    score = PRFScore()
+    for text, gold in articles:
+        score.score_set(sentence_offsets(nlp(text)), sentence_offsets(gold))
+    return 100 * score.fscore
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("corpus", type=Path, help="Where MASC and CRAFT were downloaded to.")
+    arguments.add_argument("--model", help="A pipeline to score in place of the bundled one.")
+    options = arguments.parse_args()
+
+    nlp = spacy.load(options.model) if options.model else spacy.blank("en")
+    if not options.model:
+        nlp.add_pipe("distance_parser")
+    senter = spacy.load("en_core_web_sm", enable=["senter"], disable=[])
+    rules = spacy.blank("en")
+    rules.add_pipe("sentencizer")
+
+    craft = []
+    for file in sorted((options.corpus / "text/craft").glob("*.txt")):
+        text = file.read_text("utf-8")
+        trees = read_treebank(options.corpus / f"dev/craft/{file.stem}.tree")
+        craft.append((text, doc_from_trees(nlp.vocab, as_in_text(trees, text))))
+    files = sorted((options.corpus / "dev/masc").glob("*.mrg"))
+    masc = [doc_from_trees(nlp.vocab, read_treebank(file)) for file in files]
+
+    print("| CRAFT dev, from | Bracket F1 |\n|---|--:|")
+    for name, examples in {
+        "Gold words, gold sentences": [gold_example(gold) for _, gold in craft],
+        "spaCy's tokens, gold sentences": [
+            Example(with_gold_sentences(nlp, text, gold), gold) for text, gold in craft
+        ],
+        "spaCy's tokens, own sentences": [Example(nlp.make_doc(t), gold) for t, gold in craft],
+    }.items():
+        print(f"| {name} | {100 * nlp.evaluate(examples)['bracket_f']:.2f} |")
+
+    print("\n| Boundary F1 | distance_parser | senter | sentencizer |\n|---|--:|--:|--:|")
+    for name, articles in {
+        "CRAFT dev, as written": craft,
+        "MASC dev, sentences joined by spaces": [(gold.text, gold) for gold in masc],
+        "MASC dev, words joined by spaces": [(" ".join(t.text for t in g), g) for g in masc],
+    }.items():
+        scores = (f"{boundary_f(system, articles):.2f}" for system in (nlp, senter, rules))
+        print(f"| {name} | {' | '.join(scores)} |")
+
+
+if __name__ == "__main__":
+    main()

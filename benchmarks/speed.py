@@ -1,0 +1,110 @@
+"""Words per second of `distance_parser` beside supar's CRF parser, on one thread, in one run.
+
+    python benchmarks/speed.py corpus/english/dev/masc --peer-python .venv-supar/bin/python
+
+We start from raw text and end with annotated Docs, sentence boundaries included. supar is given
+gold words and sentences, and its best batch size. Both are credited with the gold word count.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import spacy
+import torch
+from spacy.util import minibatch
+
+from spacy_structparse import Tree, doc_from_trees, read_treebank
+
+PEER_BATCH_SIZES = (500, 1500, 5000)
+SINGLES = 100
+
+
+def best_time(job: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def for_peer(tree: Tree) -> Tree:
+    """supar needs escaped words, and trips on a final backslash."""
+    return tree.fold(
+        lambda label, children: Tree(
+            label, [c.replace("\\", "/") if isinstance(c, str) else c for c in children]
+        )
+    )
+
+
+def time_peer(python: str, trees: list[Tree], singles: list[Tree]) -> tuple[float, float]:
+    """supar's seconds for all the trees in batches, and for the singles one call each."""
+    with tempfile.TemporaryDirectory() as folder:
+        sample = Path(folder, "sample.mrg")
+        lines = [f"(TOP {for_peer(tree).to_brackets()})\n" for tree in trees[:200]]
+        sample.write_text("".join(lines), "utf-8")
+        sentences = [for_peer(tree).leaves() for tree in trees]
+        requests = [{"calls": [sentences], "batch": size} for size in PEER_BATCH_SIZES]
+        requests.append({"calls": [[for_peer(t).leaves()] for t in singles], "batch": 5000})
+        answer = subprocess.run(
+            [python, str(Path(__file__).with_name("supar_peer.py")), str(sample)],
+            input="".join(json.dumps(request) + "\n" for request in requests),
+            capture_output=True,
+            text=True,
+        )
+    if answer.returncode:
+        raise SystemExit(answer.stderr[-2000:])
+    *batched, one_by_one = map(float, answer.stdout.split()[-len(requests) :])
+    return min(batched), one_by_one
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("treebank", help="The sentences to parse.")
+    arguments.add_argument("--peer-python", help="The Python of an environment with supar.")
+    arguments.add_argument("--model", help="A pipeline to time in place of the bundled one.")
+    options = arguments.parse_args()
+
+    torch.set_num_threads(1)
+    nlp = spacy.load(options.model) if options.model else spacy.blank("en")
+    if not options.model:
+        nlp.add_pipe("distance_parser")
+    trees = read_treebank(options.treebank)
+    singles = [tree for tree in trees if 18 <= len(tree.leaves()) <= 22][:SINGLES]
+
+    def texts(some: list[Tree], size: int) -> list[str]:
+        return [doc_from_trees(nlp.vocab, group).text for group in minibatch(some, size)]
+
+    sentences, paragraphs, calls = texts(trees, 1), texts(trees, 8), texts(singles, 1)
+    whole = " ".join(sentences)
+    nlp.max_length = len(whole)
+    jobs = {
+        "nlp.pipe, 8 sentences a Doc": lambda: list(nlp.pipe(paragraphs)),
+        "nlp.pipe, 1 sentence a Doc": lambda: list(nlp.pipe(sentences)),
+        "nlp.pipe, and every parse_string": lambda: [
+            sentence._.parse_string for doc in nlp.pipe(paragraphs) for sentence in doc.sents
+        ],
+        "nlp(), all in one Doc": lambda: nlp(whole),
+    }
+    peer_batched = peer_single = float("nan")
+    if options.peer_python:
+        peer_batched, peer_single = time_peer(options.peer_python, trees, singles)
+
+    def report(name: str, some: list[Tree], seconds: float, peer: float) -> None:
+        words = sum(len(tree.leaves()) for tree in some)
+        print(f"| {name} | {words / seconds:,.0f} | {words / peer:,.0f} | {peer / seconds:.1f} |")
+
+    print("| Job | Words/s | supar | Ratio |\n|---|--:|--:|--:|")
+    for name, job in jobs.items():
+        report(name, trees, best_time(job), peer_batched)
+    seconds = best_time(lambda: [nlp(text) for text in calls])
+    report("nlp(), one 20-word sentence a call", singles, seconds, peer_single)
+
+
+if __name__ == "__main__":
+    main()

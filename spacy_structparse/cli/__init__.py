@@ -1,0 +1,33 @@
+"""The `structparse` command: thin commands over the public API."""
+
+import sys
+
+import typer
+
+from ..errors import InputError
+from .config import config
+from .convert import convert
+from .download import download
+from .evaluate import evaluate
+from .parse import parse
+from .train import bundle, train
+
+app = typer.Typer(
+    help="Constituency parsing with spaCy.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in (parse, evaluate, convert, download, config):
+    app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
+app.command(hidden=True)(bundle)
+
+
+def main() -> None:
+    """Run the command line. A mistake that the user can put right is one line and status 1."""
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        app(prog_name="structparse")
+    except (InputError, OSError) as error:
+        sys.exit(f"structparse: {error}")

@@ -1,0 +1,50 @@
+"""`structparse config`"""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+from spacy.util import load_config_from_str
+
+from ..errors import InputError
+from ..files import replacing
+
+
+def config(
+    name: Annotated[
+        str, typer.Argument(help="distance_parser, distance_parser_paper or distance_parser_tune.")
+    ] = "distance_parser",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A new file.", show_default="standard output"),
+    ] = None,
+    lang: Annotated[str | None, typer.Option("--lang", "-l", help="A spaCy language.")] = None,
+) -> None:
+    """Write a training config."""
+    shipped = {file.name: file for file in files("spacy_structparse.configs").iterdir()}
+    if f"{name}.cfg" not in shipped:
+        names = sorted(file.removesuffix(".cfg") for file in shipped if file.endswith(".cfg"))
+        raise InputError(f"no config is called {name}; choose from {', '.join(names)}")
+    text = shipped[f"{name}.cfg"].read_text("utf-8")
+    if lang:
+        text = _for_language(text, lang)
+    if output is None:
+        print(text, end="")
+    elif output.exists():
+        raise InputError(f"{output} exists already; delete it or choose another name")
+    else:
+        with replacing(output) as draft:
+            draft.write_text(text, "utf-8")
+
+
+def _for_language(text: str, lang: str) -> str:
+    try:
+        defaults = spacy.util.get_lang_class(lang).default_config
+    except ImportError:
+        raise InputError(f"spaCy has no language '{lang}'; use 'xx' for any other") from None
+    settings = load_config_from_str(text)
+    settings["nlp"].update(lang=lang, tokenizer=defaults["nlp"]["tokenizer"])
+    settings["initialize"]["tokenizer"] = defaults["initialize"]["tokenizer"]
+    return settings.to_str(interpolate=False) + "\n"

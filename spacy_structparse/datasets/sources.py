@@ -1,0 +1,52 @@
+"""The list of corpora: where each lies, how it is split, and its digest."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ..errors import InputError
+from ..files import decode
+
+DEFAULT_SOURCES = Path(__file__).parent / "sources.toml"
+
+
+class RemoteFile(NamedTuple):
+    split: str
+    name: str
+    url: str
+
+
+class Corpus(NamedTuple):
+    name: str
+    files: list[RemoteFile]
+    sha256: str
+
+
+def read_sources(path: Path = DEFAULT_SOURCES) -> dict[str, Corpus]:
+    """The corpora of a source list, by name. `sources.toml` describes the format."""
+    try:
+        return {
+            name: Corpus(name, list(_files(entry)), entry["sha256"])
+            for name, entry in tomllib.loads(decode(path.read_bytes(), path)).items()
+        }
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"{path}: a corpus lacks {error}") from None
+
+
+def _files(entry: dict) -> Iterable[RemoteFile]:
+    for group in entry["files"]:
+        for split, stems in group["splits"].items():
+            for stem in stems.split():
+                path = group["path"].replace("{}", stem)
+                yield RemoteFile(split, PurePosixPath(path).name, f"{entry['url']}/{quote(path)}")
+
+
+def digest(contents: Iterable[tuple[RemoteFile, bytes]]) -> str:
+    """The SHA-256 of the sorted lines `<file's SHA-256>  <split>/<name>`."""
+    lines = (f"{hashlib.sha256(data).hexdigest()}  {f.split}/{f.name}\n" for f, data in contents)
+    return hashlib.sha256("".join(sorted(lines)).encode()).hexdigest()

@@ -1,0 +1,101 @@
+import io
+import json
+import sys
+
+import pytest
+import spacy
+
+from spacy_structparse import Tree, read_treebank
+from spacy_structparse.cli import main
+from spacy_structparse.constituency.corpus import read_docs
+
+TEXT = "The cat sat\non the mat. It purred.\n\nChapter Two\n"
+
+
+@pytest.fixture
+def structparse(monkeypatch, capsys):
+    """Run the command in this process. Gives its output, or raises with its error message."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["structparse", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        if stop.value.code:
+            raise RuntimeError(stop.value.code)
+        return capsys.readouterr().out
+
+    return run
+
+
+def leaves(output):
+    return [line and " ".join(Tree.from_brackets(line).leaves()) for line in output.splitlines()]
+
+
+def test_parse_reads_text_files_folders_and_standard_input(structparse, tmp_path):
+    expected = structparse("parse", "--text", TEXT)
+    assert leaves(expected) == ["The cat sat on the mat .", "It purred .", "Chapter Two"]
+    (tmp_path / "a.txt").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert structparse("parse", tmp_path / "a.txt", tmp_path) == 2 * expected
+    assert structparse("parse", stdin=TEXT.encode()) == expected
+    assert structparse("parse") == ""
+
+
+def test_parse_keeps_lines_when_asked(structparse):
+    output = structparse("parse", "--lines", "--text", TEXT)
+    assert leaves(output) == ["The cat sat", "on the mat . It purred .", "", "Chapter Two"]
+
+
+def test_parse_draws(structparse, nlp):
+    assert (
+        structparse("parse", "--draw", "-t", "Dogs bark.") == f"{nlp('Dogs bark.')._.trees[0]}\n\n"
+    )
+
+
+def test_mistakes_get_one_line(structparse, tmp_path):
+    (tmp_path / "latin.txt").write_bytes(b"ok\ncaf\xe9")
+    (tmp_path / "bad.mrg").write_text("(S (A a))\n(S (A a)\n")
+    spacy.blank("en").to_disk(tmp_path / "blank")
+    for arguments, message in [
+        (["parse", tmp_path / "missing.txt"], "missing.txt: no such file"),
+        (["parse", tmp_path / "latin.txt"], "latin.txt, line 2: not UTF-8"),
+        (["parse", "-t", "Hi", "-m", tmp_path / "blank"], "has no distance_parser"),
+        (["parse", "-t", "Hi", "-m", tmp_path / "missing"], "Can't find model"),
+        (["evaluate", tmp_path / "bad.mrg"], "bad.mrg, line 2"),
+        (["convert", tmp_path / "bad.mrg", tmp_path / "out.spacy"], "bad.mrg, line 2"),
+        (["config", "-o", tmp_path / "bad.mrg"], "exists already"),
+        (["config", "other"], "choose from distance_parser, "),
+        (["config", "--lang", "nolanguage"], "no language"),
+        (["download", "other"], "choose from masc, craft, icon"),
+    ]:
+        with pytest.raises(RuntimeError, match=f"^structparse: .*{message}"):
+            structparse(*arguments)
+    assert not (tmp_path / "out.spacy").exists()
+
+
+def test_evaluate(structparse, tmp_path):
+    right = structparse("parse", "--text", "The cat sat on the mat. It purred.")
+    for name, trees in [("right", right), ("wrong", right.replace("(PP", "(XP"))]:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "trees.mrg").write_text(trees)
+    output = structparse("evaluate", tmp_path, "--by-folder", "--raw", "-o", tmp_path / "s.json")
+    assert "87.50" in output
+    scores = json.loads((tmp_path / "s.json").read_text())
+    assert [row["bracket_f"] for row in scores.values()] == pytest.approx([1, 7 / 8])
+    assert [row["boundary_f"] for row in scores.values()] == [1, 1]
+    ignored = [f"--ignore-tag={tag}" for tag in ("IN", "DT", "NN")]
+    assert "87.50" not in structparse("evaluate", tmp_path / "wrong", *ignored)
+
+
+def test_convert_keeps_every_tree(structparse, toy_treebank, tmp_path):
+    structparse("convert", toy_treebank, tmp_path / "toy.spacy")
+    docs = read_docs(tmp_path / "toy.spacy", spacy.blank("xx").vocab, 1)
+    assert [tree for doc in docs for tree in doc._.trees] == read_treebank(toy_treebank)
+
+
+def test_config(structparse, root, tmp_path):
+    assert structparse("config") == (root / "configs" / "distance_parser.cfg").read_text()
+    structparse("config", "--lang", "zh", "-o", tmp_path / "zh.cfg")
+    config = spacy.util.load_config(tmp_path / "zh.cfg")
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    assert [token.text for token in nlp.make_doc("我来")] == ["我", "来"]
