@@ -1,5 +1,6 @@
 """Writing a batch's prediction onto its Docs."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,9 +31,10 @@ def annotate(
     token_starts[token_starts == UNDECIDED] = INSIDE
     token_starts[firsts[lengths > 0]] = START
     token_starts[words.token[prediction.starts_sentence & (words.given_start != START)]] = START
+    for vocab in {doc.vocab for doc in docs}:  # Each time, since a memory zone forgets them.
+        tag_hashes = np.array([vocab.strings.add(tag) for tag in tags], dtype=np.uint64)
     untagged = token_tags[words.token] == 0
-    used_tags, tag_of_word = np.unique(prediction.tags[untagged], return_inverse=True)
-    tag_names = [tags[tag] for tag in used_tags]
+    token_tags[words.token[untagged]] = tag_hashes[prediction.tags[untagged]]
 
     brackets = unfold_chains(
         zip(
@@ -42,18 +44,11 @@ def annotate(
             strict=True,
         )
     )
-    starts, ends, labels = zip(*brackets, strict=True) if brackets else ((), (), ())
-
-    # Interned anew for each batch, since a memory zone forgets them.
-    for strings in {id(doc.vocab): doc.vocab.strings for doc in docs}.values():
-        hashes = {name: strings.add(name) for name in {*labels, *tag_names}}
-    tag_hashes = np.array([hashes[name] for name in tag_names], dtype=np.uint64)
-    token_tags[words.token[untagged]] = tag_hashes[tag_of_word]
-    label_hashes = np.array([hashes[label] for label in labels], dtype=np.uint64)
-    spans = np.array([starts, ends], dtype=np.int64)
-    cuts = np.searchsorted(spans[0], [*firsts, lengths.sum()]).tolist()
-    for doc, first, low, high in zip(docs, firsts.tolist(), cuts, cuts[1:], strict=False):
+    low = 0
+    for doc, first in zip(docs, firsts.tolist(), strict=True):
+        end = first + len(doc)
+        high = bisect_left(brackets, (end,), low)
         if len(doc):
-            doc.from_array([SENT_START, TAG], columns[first : first + len(doc)])
-        doc_starts, doc_ends = spans[:, low:high] - first
-        store_brackets(doc, doc_starts, doc_ends, label_hashes[low:high])
+            doc.from_array([SENT_START, TAG], columns[first:end])
+        store_brackets(doc, brackets[low:high], first_token=first)
+        low = high

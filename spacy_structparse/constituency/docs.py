@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
@@ -31,13 +30,7 @@ def doc_from_trees(vocab: Vocab, trees: Iterable[Tree]) -> Doc:
     # A leaf of nothing but white space is no word, so brackets shrink off it.
     kept = [i for i, word in enumerate(parse.words) if not word.isspace()]
     spans = [(bisect_left(kept, i), bisect_left(kept, j), label) for i, j, label in parse.brackets]
-    spans = [span for span in spans if span[0] < span[1]]
-    store_brackets(
-        doc,
-        [kept[start] for start, _, _ in spans],
-        [kept[end - 1] + 1 for _, end, _ in spans],
-        np.array([vocab.strings.add(label) for _, _, label in spans], dtype=np.uint64),
-    )
+    store_brackets(doc, [(kept[i], kept[j - 1] + 1, label) for i, j, label in spans if i < j])
     return doc
 
 

@@ -1,26 +1,19 @@
 """How a Doc holds its constituents: as one span group, in pre-order.
 
 A span group is the one thing that `to_bytes`, `DocBin`, pickle and `Doc.from_docs` all keep.
-It is read and written in spaCy's serialised form. That is quicker than making Spans, and it
-gives the character offsets, which outlive retokenizing where token indices do not.
 """
 
-from collections.abc import Iterator
+import struct
+from collections.abc import Iterable, Iterator
 
-import numpy as np
 import srsly
-from numpy.typing import ArrayLike
-from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, SpanGroup
 
 from .distances import Bracket
 
 SPANS_KEY = "constituency.v1"
-
-_RECORD = np.dtype(
-    [(field, ">u8") for field in ("id", "kb_id", "label")]
-    + [(field, ">i4") for field in ("start", "end", "start_char", "end_char")]
-)
+# A span as spaCy serialises it: id, kb_id, label, start, end, start_char, end_char.
+_SAVED_SPAN = struct.Struct(">QQQllll")
 
 
 class NotParsedError(ValueError):
@@ -30,7 +23,7 @@ class NotParsedError(ValueError):
 class _Constituents(SpanGroup):
     """A span group that follows retokenizing. A plain one would shift, and then fail to save."""
 
-    n_tokens = 0
+    n_tokens = -1
 
     def __len__(self) -> int:
         self._realign()
@@ -41,7 +34,7 @@ class _Constituents(SpanGroup):
         return super().__getitem__(index)
 
     def __iter__(self) -> Iterator[Span]:
-        return (self[index] for index in range(len(self)))
+        return map(super().__getitem__, range(len(self)))
 
     def to_bytes(self) -> bytes:
         self._realign()
@@ -52,25 +45,22 @@ class _Constituents(SpanGroup):
         if len(doc) == self.n_tokens:
             return
         self.n_tokens = len(doc)
-        records = _unpack(super().to_bytes())
-        start_chars, end_chars = _token_offsets(doc)
-        aligned = np.isin(records["start_char"], start_chars)
-        records = records[aligned & np.isin(records["end_char"], end_chars)]
-        records["start"] = np.searchsorted(start_chars, records["start_char"])
-        records["end"] = np.searchsorted(end_chars, records["end_char"]) + 1
-        self.from_bytes(_pack(records))
+        # Character offsets stay right, but a Span whose tokens are gone cannot be made to ask.
+        saved = srsly.msgpack_loads(super().to_bytes())
+        self.from_bytes(srsly.msgpack_dumps(saved | {"spans": []}))
+        for _, _, label, _, _, start, end in map(_SAVED_SPAN.unpack, saved["spans"]):
+            if (span := doc.char_span(start, end, label)) is not None:
+                self.append(span)
 
 
-def store_brackets(doc: Doc, starts: ArrayLike, ends: ArrayLike, labels: ArrayLike) -> None:
-    """Set the constituents, from token indices and the hashes of interned labels."""
-    records = np.zeros(np.shape(starts), _RECORD)
-    records["start"], records["end"], records["label"] = starts, ends, labels
-    start_chars, end_chars = _token_offsets(doc)
-    records["start_char"] = start_chars[records["start"]]
-    records["end_char"] = end_chars[records["end"] - 1]
-    group = _Constituents(doc)
+def store_brackets(doc: Doc, brackets: Iterable[Bracket], *, first_token: int = 0) -> None:
+    """Set the constituents, from pre-order brackets over tokens counted from `first_token`."""
+    spans = [
+        Span(doc, start - first_token, end - first_token, label) for start, end, label in brackets
+    ]
+    group = _Constituents(doc, name=SPANS_KEY, spans=spans)
     group.n_tokens = len(doc)
-    doc.spans[SPANS_KEY] = group.from_bytes(_pack(records))
+    doc.spans[SPANS_KEY] = group
 
 
 def stored_group(doc: Doc) -> SpanGroup:
@@ -79,25 +69,11 @@ def stored_group(doc: Doc) -> SpanGroup:
         raise NotParsedError(
             "This Doc was never parsed. Run it through a pipeline that has 'distance_parser'."
         )
-    return doc.spans[SPANS_KEY]
+    if not isinstance(group := doc.spans[SPANS_KEY], _Constituents):  # It was loaded or copied.
+        group = doc.spans[SPANS_KEY] = _Constituents(doc).from_bytes(group.to_bytes())
+    return group
 
 
 def load_brackets(doc: Doc) -> list[Bracket]:
     """The constituents in pre-order, by character offset."""
-    records = _unpack(stored_group(doc).to_bytes())[["start_char", "end_char", "label"]]
-    strings = doc.vocab.strings
-    return [(start, end, strings[label]) for start, end, label in records.tolist()]
-
-
-def _token_offsets(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
-    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).T
-    return starts, starts + lengths
-
-
-def _pack(records: np.ndarray) -> bytes:
-    spans = records.view(f"V{_RECORD.itemsize}").tolist()
-    return srsly.msgpack_dumps({"name": SPANS_KEY, "attrs": {}, "spans": spans})
-
-
-def _unpack(data: bytes) -> np.ndarray:
-    return np.frombuffer(b"".join(srsly.msgpack_loads(data)["spans"]), _RECORD)
+    return [(span.start_char, span.end_char, span.label_) for span in stored_group(doc)]
