@@ -2,7 +2,6 @@ title: spacy-structparse
 description: >
   Download the public treebanks, then train, evaluate and package the constituency parser.
   To set a variable, name this folder first: `spacy project run train . --vars.gpu 0`.
-spacy_version: ">=3.8.21"
 
 vars:
   gpu: -1                       # The GPU to use, or -1 for the CPU.
@@ -36,7 +35,7 @@ commands:
         python -m spacy_structparse train "${vars.config}" --output "training/${vars.name}"
         --paths.train "${vars.corpus}/train" --paths.dev "${vars.corpus}/dev"
         --gpu-id ${vars.gpu} ${vars.overrides}
-    deps: ["${vars.config}", "${vars.corpus}/train", "${vars.corpus}/dev"]
+    deps: ["${vars.corpus}/train", "${vars.corpus}/dev", "${vars.config}"]
     outputs: ["training/${vars.name}/model-best"]
 
   - name: evaluate-parser
