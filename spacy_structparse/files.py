@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
 from .errors import InputError
 
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying|thumbs|desktop)(\..*)?|.*\.md", re.I)
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def list_files(path: Path) -> list[Path]:
@@ -32,6 +36,23 @@ def decode(data: bytes, source: str | Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}, line {line}: not UTF-8; save the file as UTF-8") from None
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike in `str.splitlines`, only CR and LF end a line."""
+    lines = _LINE_END.split(text)
+    return lines if lines[-1] else lines[:-1]
+
+
+def read_lines(file: Path) -> list[str]:
+    return split_lines(decode(file.read_bytes(), file))
+
+
+def read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
+    try:
+        return list(DocBin(store_user_data=True).from_disk(file).get_docs(vocab))
+    except ValueError:
+        raise InputError(f"{file}: not a readable .spacy file") from None
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from spacy import util
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 from .errors import InputError
 from .neural.batching import batch_by_size
@@ -38,12 +38,20 @@ class BundledPipe(TrainablePipe):
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg: dict[str, Any] = {"format": FORMAT_VERSION}
+        self.cfg: dict[str, Any] = {}
         self.has_weights = False
         self.register_extensions()
 
     def register_extensions(self) -> None:
         """Set the component's `._.` names."""
+
+    def describe(self) -> dict[str, Any]:
+        """What to save beside the weights, as JSON."""
+        return self.cfg
+
+    def restore(self, description: dict[str, Any]) -> None:
+        """The inverse of `describe`."""
+        self.cfg = description
 
     def __setstate__(self, state: Any) -> None:
         super().__setstate__(state)
@@ -84,21 +92,38 @@ class BundledPipe(TrainablePipe):
             for shim in shims:
                 shim.compact = False
 
+    def annotate(self, docs: list[Doc]) -> list[Doc]:
+        """The annotated Docs: these ones, unless a component must build them anew."""
+        self.set_annotations(docs, self.predict(docs))
+        return docs
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]), doc)
+
+    def learn(self, batch: Any, drop: float, sgd: Optimizer | None) -> float:
+        """Take one step on a batch for which the model's output is the loss."""
+        set_dropout_rate(self.model, drop)
+        loss, backprop = self.model.begin_update(batch)
+        backprop(self.model.ops.xp.ones_like(loss))
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return float(loss[0])
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in batch_by_size(stream, len, budget=TOKENS_PER_BATCH, max_items=batch_size):
             try:
-                self.set_annotations(docs, self.predict(docs))
+                docs = self.annotate(docs)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self.ensure_weights()
+        self._prepare_to_save()
         return super().to_bytes(exclude=exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.ensure_weights()
+        self._prepare_to_save()
         super().to_disk(path, exclude=exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
@@ -113,6 +138,10 @@ class BundledPipe(TrainablePipe):
             self.vocab.from_disk(folder / "vocab", exclude=exclude)
         return self._load(lambda part: (folder / part).read_bytes(), str(folder), exclude)
 
+    def _prepare_to_save(self) -> None:
+        self.ensure_weights()
+        self.cfg = self.describe() | {"format": FORMAT_VERSION}
+
     def _load(self, read: Callable[[str], bytes], source: str, exclude: Iterable[str]) -> Self:
         if {"cfg", "model"} & set(exclude):  # Labels and weights make sense only together.
             return self
@@ -124,6 +153,6 @@ class BundledPipe(TrainablePipe):
             self.model.from_bytes(weights)
         except (ValueError, RuntimeError, TypeError, IndexError) as error:
             raise InputError(f"{source}: the weights are damaged, or fit another config") from error
-        self.cfg = cfg
+        self.restore(cfg)
         self.has_weights = True
         return self

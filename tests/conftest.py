@@ -33,6 +33,11 @@ LEXICON = {
 }
 
 
+@pytest.fixture(autouse=True)
+def seeded():
+    spacy.util.fix_random_seed(0)
+
+
 def generate(label, rng):
     if label in LEXICON:
         return Tree(label, [rng.choice(LEXICON[label])])

@@ -7,14 +7,14 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Config, Model, Optimizer, set_dropout_rate
+from thinc.api import Config, Model, Optimizer
 
+from ..neural.encoded import network_shim, start_afresh
 from ..pipe import BundledPipe
 from . import extensions
 from .annotation import annotate
 from .distances import Chain, collect_chains
 from .docs import parse_of
-from .model import Batch, network_shim
 from .network import Prediction
 from .parse import Parse, retokenize
 from .storage import SPANS_KEY
@@ -38,6 +38,7 @@ precision = "auto"
 @architectures = "spacy_structparse.SpellingEmbed.v1"
 width = 128
 rows = 32768
+cased = true
 """
 
 
@@ -71,7 +72,8 @@ class DistanceParser(BundledPipe):
             raise ValueError(f"a label must be a string that is not empty, not {label!r}")
         self.ensure_weights()
         is_new = label not in self.labels
-        self._add_classes([], [(label,)])
+        if self._add_classes([], [(label,)]):
+            network_shim(self.model).grow(**self._sizes)
         return int(is_new)
 
     def predict(self, docs: Iterable[Doc]) -> tuple[Words, Prediction]:
@@ -80,7 +82,7 @@ class DistanceParser(BundledPipe):
         words = Words.from_docs(docs or [Doc(self.vocab)])
         if not len(words.token):
             return words, Prediction(words.after_space, *[words.token] * 4)
-        return words, self.model.predict(Batch(docs, words))
+        return words, self.model.predict((docs, (words, None)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: tuple[Words, Prediction]) -> None:
         if docs := list(docs):
@@ -102,11 +104,11 @@ class DistanceParser(BundledPipe):
         sample = list(itertools.islice(examples, 10))
         if not sample:
             return
-        docs = [example.predicted for example in sample]
-        self.model.initialize(X=Batch(docs, Words.from_docs(docs)))
         self.cfg.update(tags=[], chains=[[]])
+        references = (example.reference for example in itertools.chain(sample, examples))
+        self._add_classes(*_classes_in(map(parse_of, references)))
+        start_afresh(self.model, [example.predicted for example in sample], **self._sizes)
         self.has_weights = True
-        self._learn_classes(parse_of(eg.reference) for eg in itertools.chain(sample, examples))
 
     def update(
         self,
@@ -126,37 +128,38 @@ class DistanceParser(BundledPipe):
         if not any(usable):
             return losses
         parses = [_gold_parse(example) for example in examples if _has_trees(example)]
-        self._learn_classes(parses)
+        if self._add_classes(*_classes_in(parses)):
+            network_shim(self.model).grow(**self._sizes)
         tag_ids = {tag: i for i, tag in enumerate(self.tags)}
         chain_ids = {chain: i for i, chain in enumerate(self.chains)}
         # A listener must be given every Doc, so it is the words that are filtered.
         docs = [example.predicted for example in examples]
         words = Words.from_docs(docs)
         words = Words(*(column[np.array(usable)[words.doc]] for column in words))
-        set_dropout_rate(self.model, drop)
-        batch = Batch(docs, words, Targets.from_parses(parses, tag_ids, chain_ids))
-        loss, backprop = self.model.begin_update(batch)
-        backprop(self.model.ops.xp.ones_like(loss))
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        losses[self.name] += float(loss[0])
+        targets = Targets.from_parses(parses, tag_ids, chain_ids)
+        losses[self.name] += self.learn((docs, (words, targets)), drop, sgd)
         return losses
 
-    def _learn_classes(self, parses: Iterable[Parse]) -> None:
-        tags: set[str] = set()
-        chains: set[Chain] = set()
-        for parse in parses:
-            tags.update(filter(None, parse.tags))
-            chains.update(collect_chains(parse.brackets).values())
-        self._add_classes(tags, chains)
+    @property
+    def _sizes(self) -> dict[str, int]:
+        return {"n_tags": max(len(self.tags), 1), "n_chains": len(self.chains)}
 
-    def _add_classes(self, tags: Iterable[str], chains: Iterable[Chain]) -> None:
+    def _add_classes(self, tags: Iterable[str], chains: Iterable[Chain]) -> bool:
+        """Returns whether any was new."""
         new_tags = sorted(set(tags) - set(self.tags))
         new_chains = sorted(set(chains) - set(self.chains))
-        if new_tags or new_chains:
-            self.cfg["tags"] += new_tags
-            self.cfg["chains"] += map(list, new_chains)
-            network_shim(self.model).grow(n_tags=len(self.tags), n_chains=len(self.chains))
+        self.cfg["tags"] += new_tags
+        self.cfg["chains"] += map(list, new_chains)
+        return bool(new_tags or new_chains)
+
+
+def _classes_in(parses: Iterable[Parse]) -> tuple[set[str], set[Chain]]:
+    tags: set[str] = set()
+    chains: set[Chain] = set()
+    for parse in parses:
+        tags.update(filter(None, parse.tags))
+        chains.update(collect_chains(parse.brackets).values())
+    return tags, chains
 
 
 def _has_trees(example: Example) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..files import list_files
+from ..files import list_files, read_docbin
 from ..trees import read_treebank
 from .docs import doc_from_trees
 from .storage import SPANS_KEY
@@ -35,10 +35,7 @@ def read_docs(path: Path, vocab: Vocab, sentences_per_doc: int) -> Iterator[Doc]
 
 
 def _read_docbin(file: Path, vocab: Vocab) -> list[Doc]:
-    try:
-        docs = list(DocBin().from_disk(file).get_docs(vocab))
-    except ValueError:
-        raise InputError(f"{file}: not a readable .spacy file") from None
+    docs = read_docbin(file, vocab)
     for number, doc in enumerate(docs, 1):
         if SPANS_KEY not in doc.spans:
             raise InputError(f"{file}, Doc {number}: no trees; see `structparse convert --help`")

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..neural.heads import pick
 from ..neural.ragged import Ints
 
 LabellerName = Literal["ends", "split"]
@@ -30,10 +31,6 @@ class Spans(NamedTuple):
         """The starts and ends of these spans, and then of each word."""
         words = np.arange(n_words)
         return np.concatenate([self.starts, words]), np.concatenate([self.ends, words + 1])
-
-
-def pick(rows: Tensor, indices: Ints) -> Tensor:
-    return rows.index_select(0, torch.as_tensor(indices, device=rows.device))
 
 
 class EndsLabeller(nn.Module):

@@ -5,20 +5,22 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, gelu
+from torch.nn.functional import binary_cross_entropy_with_logits, gelu
 
 from ..neural.batching import batch_by_size
+from ..neural.heads import best, class_loss, pick
 from ..neural.lstm import PackedBiLSTM
 from ..neural.ragged import Bools, Ints, run_lengths
 from .distances import split_spans
-from .labellers import EndsLabeller, LabellerName, Spans, SplitLabeller, States, pick
+from .labellers import EndsLabeller, LabellerName, Spans, SplitLabeller, States
 from .losses import LOSSES, LossName
 from .segmenter import Segmenter
-from .targets import NO_TAG, Targets
+from .targets import Targets
 from .words import START, UNDECIDED, Words
 
 NO_CHAIN = 0
 WORDS_PER_PASS = 3000
+UNPUNCTUATED_ODDS = 3.0  # The log odds needed to end a sentence where no mark stands.
 
 
 class Prediction(NamedTuple):
@@ -110,8 +112,8 @@ class ParserNetwork(nn.Module):
         within_doc = np.flatnonzero(np.diff(words.doc) == 0) + 1
         return (
             self.distance_loss(distances, targets.depths)
-            + _class_loss(self.labeller(states, spans), np.array(chains))
-            + _class_loss(self.tagger(states.words), targets.tags)
+            + class_loss(self.labeller(states, spans), np.array(chains))
+            + class_loss(self.tagger(states.words), targets.tags)
             + binary_cross_entropy_with_logits(
                 pick(start_odds, within_doc),
                 start_odds.new_tensor(targets.starts_sentence[within_doc]),
@@ -123,7 +125,8 @@ class ParserNetwork(nn.Module):
         """Decide the open sentence boundaries, then parse the sentences a few at a time."""
         starts_sentence = words.given_start == START
         if (undecided := words.given_start == UNDECIDED).any():
-            likely = (self.segmenter(vectors, words.after_space, words.doc) > 0).cpu().numpy()
+            odds = self.segmenter(vectors, words.after_space, words.doc).cpu().numpy()
+            likely = odds > UNPUNCTUATED_ODDS * words.after_plain_word
             starts_sentence |= undecided & (likely | words.after_blank_line)
         passes, first = [], 0
         for lengths in batch_by_size(run_lengths(starts_sentence), int, budget=WORDS_PER_PASS):
@@ -140,9 +143,9 @@ class ParserNetwork(nn.Module):
         scores = self.labeller(states, spans)
         is_sentence = starts_sentence[starts] & np.append(starts_sentence, True)[ends]
         scores[np.flatnonzero(is_sentence), NO_CHAIN] = -torch.inf
-        chains = _best(scores)
+        chains = best(scores)
         kept = chains != NO_CHAIN
-        tags = _best(self.tagger(states.words))
+        tags = best(self.tagger(states.words))
         return Prediction(starts_sentence, tags, starts[kept], ends[kept], chains[kept])
 
 
@@ -158,12 +161,3 @@ def _union(first: Spans, second: Spans) -> Spans:
     both = np.concatenate([first, second], axis=1)
     _, unique = np.unique(both[0] << 32 | both[1], return_index=True)
     return Spans(*both[:, unique])
-
-
-def _class_loss(scores: Tensor, classes: Ints) -> Tensor:
-    wanted = torch.as_tensor(classes, device=scores.device)
-    return cross_entropy(scores.float(), wanted, ignore_index=NO_TAG, reduction="sum")
-
-
-def _best(scores: Tensor) -> Ints:
-    return scores.argmax(dim=1).cpu().numpy()

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..neural.heads import UNKNOWN
 from ..neural.ragged import Bools, Ints
 from .distances import Bracket, Chain, collect_chains, gap_depths
 from .parse import Parse
-
-NO_TAG = -100  # What torch's cross-entropy leaves out.
 
 
 class Targets(NamedTuple):
@@ -29,7 +28,7 @@ class Targets(NamedTuple):
         brackets: list[Bracket] = []
         for parse in parses:
             first = len(tags)
-            tags += [tag_ids[tag] if tag else NO_TAG for tag in parse.tags]
+            tags += [tag_ids[tag] if tag else UNKNOWN for tag in parse.tags]
             sentences += [(first + start, first + end, "") for start, end in parse.sentences()]
             brackets += [
                 (first + start, first + end, label) for start, end, label in parse.brackets

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import IS_SPACE, SENT_START, SPACY
+from spacy.attrs import IS_ALPHA, IS_DIGIT, IS_SPACE, SENT_START, SPACY
 from spacy.tokens import Doc
 
 from ..neural.ragged import Bools, Ints, offsets
@@ -20,6 +20,7 @@ class Words(NamedTuple):
     token: Ints  # Counted over the whole batch.
     doc: Ints
     after_space: Bools
+    after_plain_word: Bools  # One of letters or digits alone.
     given_start: Ints  # As the Doc has it.
     after_blank_line: Bools
 
@@ -27,8 +28,9 @@ class Words(NamedTuple):
     def from_docs(cls, docs: Sequence[Doc]) -> "Words":
         lengths = np.array([len(doc) for doc in docs])
         first_tokens = offsets(lengths)
-        columns = np.concatenate([doc.to_array([IS_SPACE, SPACY, SENT_START]) for doc in docs])
-        is_space, trailing_space, starts = columns.astype(np.int64).T
+        names = [IS_SPACE, IS_ALPHA, IS_DIGIT, SPACY, SENT_START]
+        columns = np.concatenate([doc.to_array(names) for doc in docs])
+        is_space, is_alpha, is_digit, trailing_space, starts = columns.astype(np.int64).T
         doc_of_token = np.repeat(np.arange(len(docs)), lengths)
         for doc, first in zip(docs, first_tokens.tolist(), strict=True):
             if "sents" in doc.user_hooks:
@@ -51,6 +53,7 @@ class Words(NamedTuple):
             token=token,
             doc=doc_of_word,
             after_space=opens_doc | ((is_space | trailing_space)[token - 1] > 0),
+            after_plain_word=np.roll((is_alpha | is_digit)[token], 1) > 0,
             given_start=np.where(since_last_word(starts == START), START, starts[token]),
             after_blank_line=since_last_word(line_breaks) > 1,
         )

@@ -46,7 +46,8 @@ def _fetch(file: RemoteFile) -> bytes:
 
 def _mirror_reader(mirror: Path, corpus: Corpus) -> Callable[[RemoteFile], bytes]:
     """Finds each file by name, anywhere below `mirror/<corpus>`."""
-    copies = {path.name: path for path in (mirror / corpus.name).rglob("*")}
+    paths = (mirror / corpus.name).rglob("*")
+    copies = {name: p for p in paths for name in (p.name, f"{p.parent.name}/{p.name}")}
 
     def read(file: RemoteFile) -> bytes:
         if file.name not in copies:

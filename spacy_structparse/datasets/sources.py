@@ -1,8 +1,10 @@
 """The list of corpora: where each lies, how it is split, and its digest."""
 
 import hashlib
+import re
 import tomllib
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,6 +13,7 @@ from ..errors import InputError
 from ..files import decode
 
 DEFAULT_SOURCES = Path(__file__).parent / "sources.toml"
+_RANGE = re.compile(r"(.*?)(\d+)\.\.(\d+)(.*)")
 
 
 class RemoteFile(NamedTuple):
@@ -40,10 +43,25 @@ def read_sources(path: Path = DEFAULT_SOURCES) -> dict[str, Corpus]:
 
 def _files(entry: dict) -> Iterable[RemoteFile]:
     for group in entry["files"]:
-        for split, stems in group["splits"].items():
-            for stem in stems.split():
-                path = group["path"].replace("{}", stem)
-                yield RemoteFile(split, PurePosixPath(path).name, f"{entry['url']}/{quote(path)}")
+        split_of = {
+            stem: split for split, stems in group["splits"].items() for stem in _expand(stems)
+        }
+        templates = [group["path"]] if isinstance(group["path"], str) else group["path"]
+        for (stem, split), template in product(split_of.items(), templates):
+            path = template.replace("{}", stem)
+            name = group.get("name", "{name}").format(name=PurePosixPath(path).name, split=split)
+            yield RemoteFile(split, name, f"{group.get('url') or entry['url']}/{quote(path)}")
+
+
+def _expand(stems: str) -> Iterable[str]:
+    """`a 08..10b` as `a`, `08b`, `09b` and `10b`."""
+    for stem in stems.split():
+        if match := _RANGE.fullmatch(stem):
+            before, first, last, after = match.groups()
+            numbers = range(int(first), int(last) + 1)
+            yield from (f"{before}{number:0{len(first)}}{after}" for number in numbers)
+        else:
+            yield stem
 
 
 def digest(contents: Iterable[tuple[RemoteFile, bytes]]) -> str:

@@ -11,7 +11,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
-from .spelling import N_FEATURES, WHOLE_WORD_FEATURES, feature_hashes
+from .spelling import WHOLE_WORD_FEATURES, feature_hashes
 from .wrapper import ModuleShim, module_shims, wrap_module
 
 
@@ -29,7 +29,7 @@ class HashedEmbedding(nn.Module):
         kept = None
         if self.training:
             # Hiding the whole word at times teaches the model to read unknown ones.
-            draws = torch.rand(len(hashes), N_FEATURES, device=hashes.device)
+            draws = torch.rand(hashes.shape, device=hashes.device)
             draws[:, :WHOLE_WORD_FEATURES] = draws[:, :1] / 2
             kept = (draws >= 0.4 * self.dropout.p).float()
         rows = hashes % len(self.table)
@@ -37,18 +37,23 @@ class HashedEmbedding(nn.Module):
         return self.norm(summed)
 
 
-def build_spelling_embed(width: int, rows: int) -> Model[list[Doc], list[Floats2d]]:
+def build_spelling_embed(
+    width: int, rows: int, cased: bool = True
+) -> Model[list[Doc], list[Floats2d]]:
     """The architecture `spacy_structparse.SpellingEmbed.v1`, which fits wherever a tok2vec does."""
     shim = ModuleShim(partial(HashedEmbedding, width=width, rows=rows), "float32")
     layers = [wrap_module("hashed_embedding", shim)]
-    return Model("spelling_embed", _forward, init=_init, layers=layers, dims={"nO": width})
+    forward = partial(_forward, str if cased else str.lower)
+    return Model("spelling_embed", forward, init=_init, layers=layers, dims={"nO": width})
 
 
 def _init(model: Model, X: list[Doc] | None = None, Y: object = None) -> None:
     module_shims(model)[0].reset()
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+def _forward(
+    spell: Callable[[str], str], model: Model, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable]:
     if not any(map(len, docs)):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
     tokens = np.concatenate([doc.to_array(ORTH) for doc in docs])
@@ -56,7 +61,9 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     strings = docs[0].vocab.strings
     if any(doc.vocab is not docs[0].vocab for doc in docs):
         strings = {token.orth: token.text for doc in docs for token in doc}  # type: ignore[assignment]
-    hashes = np.array([feature_hashes(strings[word]) for word in words.tolist()], dtype=np.int64)
+    hashes = np.array(
+        [feature_hashes(spell(strings[word])) for word in words.tolist()], dtype=np.int64
+    )
     vectors, backprop_table = model.layers[0]((hashes[word_of_token], None), is_train)
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:

@@ -17,6 +17,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) + np.repeat(starts - offsets(lengths), lengths)
 
 
+def positions(lengths: Ints) -> Ints:
+    """Each item's place in its own sequence: `[2, 3]` gives `[0, 1, 0, 1, 2]`."""
+    return ranges(np.zeros_like(lengths), lengths)
+
+
 def run_lengths(is_first: Bools) -> Ints:
     """The lengths of the sequences whose first items are marked."""
     return np.diff(np.flatnonzero(is_first), append=len(is_first))

@@ -8,7 +8,6 @@ from zlib import crc32
 from ..trees.brackets import unescape
 
 WHOLE_WORD_FEATURES = 2
-N_FEATURES = 9
 
 _PLAIN = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')

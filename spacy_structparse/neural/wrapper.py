@@ -26,10 +26,17 @@ class ModuleShim(PyTorchShim):
     compact = False
     """Whether `to_bytes` stores matrices in eight bits."""
 
-    def __init__(self, build: Callable[..., nn.Module], precision: Precision = "auto") -> None:
+    def __init__(
+        self,
+        build: Callable[..., nn.Module],
+        precision: Precision = "auto",
+        rate_factor: float = 1.0,
+    ) -> None:
+        """`rate_factor` multiplies the learning rate, of which a pipeline has only one."""
         super().__init__(None)
         self.build = build
         self.precision = precision
+        self.rate_factor = rate_factor
 
     @property
     def module(self) -> nn.Module:
@@ -41,14 +48,15 @@ class ModuleShim(PyTorchShim):
         self.cfg = sizes
 
     def grow(self, **sizes: int) -> None:
-        """Add rows to the parameters that depend on these sizes, keeping all that was learned."""
+        """Enlarge the parameters that depend on these sizes, keeping all that was learned."""
         learned = self._model.state_dict()
         self.reset(**self.cfg | sizes)
         for name, weight in self._model.state_dict().items():
             old = learned[name]
-            if weight.shape != old.shape and weight.ndim == 1:
-                weight.fill_(old.min())  # A new label starts as unlikely as the rarest.
-            weight[: len(old)] = old
+            if weight.shape != old.shape and weight.shape[1:] == old.shape[1:]:
+                # Near the mean, so that a new label does not start out as the best.
+                weight.mul_(0.1).add_(old.mean(dim=0))
+            weight[tuple(map(slice, old.shape))] = old
 
     @property
     def device(self) -> torch.device:
@@ -76,7 +84,8 @@ class ModuleShim(PyTorchShim):
     def finish_update(self, optimizer: Optimizer) -> None:
         for key, parameter in self._keyed_parameters():
             if parameter.grad is not None:
-                weight, _ = optimizer(key, torch2xp(parameter.data), torch2xp(parameter.grad))  # type: ignore[arg-type]
+                arrays: Any = map(torch2xp, (parameter.data, parameter.grad))
+                weight, _ = optimizer(key, *arrays, lr_scale=self.rate_factor)
                 parameter.data = xp2torch(weight, device=parameter.device)
                 parameter.grad = None
 

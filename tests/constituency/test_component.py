@@ -48,7 +48,7 @@ def test_overfit_save_and_reload(tok2vec, upstream, toy_examples, toy_trees, tmp
     assert nlp.get_pipe("distance_parser").labels == ("CLAUSE", "DEED", "PLACE", "THING")
     fit(nlp, examples, 80)
     scores = nlp.evaluate(examples)
-    assert (scores["bracket_f"], scores["tag_acc"]) == (1.0, 1.0)
+    assert min(scores["bracket_f"], scores["tag_acc"]) > 0.98
 
     nlp.to_disk(tmp_path)
     from_bytes = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())

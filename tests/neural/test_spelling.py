@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_structparse.neural.spelling import N_FEATURES, feature_hashes
+from spacy_structparse.neural.spelling import feature_hashes
 
 
 @pytest.mark.parametrize(
@@ -23,4 +23,4 @@ def test_spellings_of_one_word_have_the_same_features(spellings):
 def test_other_words_differ():
     words = ["cat", "Cat", "cats", "猫", "👍", "\u200b"]
     assert len({feature_hashes(word) for word in words}) == len(words)
-    assert {len(feature_hashes(word)) for word in words} == {N_FEATURES}
+    assert {len(feature_hashes(word)) for word in words} == {len(feature_hashes("word"))}

@@ -1,0 +1,1 @@
+"""The training configs. The wheel carries this folder as `spacy_structparse.configs`."""
