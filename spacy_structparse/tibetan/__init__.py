@@ -1,0 +1,1 @@
+"""`tibetan_sentencizer` and the Tibetan tokenizers."""

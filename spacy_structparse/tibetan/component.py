@@ -1,0 +1,190 @@
+"""The `tibetan_sentencizer` component."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Config, Model, Optimizer
+
+from ..errors import InputError
+from ..neural.wrapper import module_shims
+from ..pipe import BundledPipe
+from . import annotation
+from .clauses import Clauses, find_clauses
+from .labels import Register, register_number
+from .network import Job, Prediction
+from .scoring import score_words
+from .script import split_syllables, split_words
+from .targets import find_targets, has_gold, has_gold_words, relations_in
+from .texts import text_length, text_of
+from .words import cut_syllables, cut_words
+
+THRESHOLD = 0.45  # F1 is highest where the threshold is half of it.
+# The shape of the bundled weights.
+DEFAULT_MODEL = Config().from_str("""
+[model]
+@architectures = "spacy_structparse.TibetanSentencizer.v1"
+units = "syllables"
+embed_width = 64
+embed_rows = 32768
+unit_width = 64
+clause_width = 64
+recurrent = true
+crf = true
+dependencies = true
+precision = "auto"
+""")
+
+
+class TibetanSentencizer(BundledPipe):
+    """Sentence boundaries in Tibetan, learned jointly with words and dependency labels."""
+
+    factory = "tibetan_sentencizer"
+    bundled_languages = ("bo",)
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        scorer: Callable | None = None,
+        register: Register | None = None,
+        threshold: float = THRESHOLD,
+        overwrite: bool = False,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer)
+        self.register = register
+        self.threshold = threshold
+        self.overwrite = overwrite
+
+    def register_extensions(self) -> None:
+        annotation.register_extensions()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The dependency labels. Empty until the component has weights."""
+        return tuple(self.cfg.get("relations", []))
+
+    def add_label(self, label: str) -> int:
+        """Add a dependency label. Training does this itself for any that it meets."""
+        self.ensure_weights()
+        return self._add_relations({label})
+
+    def predict(self, docs: Iterable[Doc]) -> tuple[Clauses, Prediction]:
+        self.ensure_weights()
+        clauses = self._find_clauses(docs)
+        if not len(clauses.lengths):
+            return clauses, Prediction(clauses.lengths, clauses.lengths)
+        return clauses, self.model.predict(Job(clauses, register_number(self.register)))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: tuple[Clauses, Prediction]) -> list[Doc]:
+        """Returns the Docs, with a new one in place of each whose tokens had to be split."""
+        return annotation.annotate(
+            list(docs), *scores, self.labels, threshold=self.threshold, overwrite=self.overwrite
+        )
+
+    def annotate(self, docs: list[Doc]) -> list[Doc]:
+        return self.set_annotations(docs, self.predict(docs))
+
+    def find_words(self, text: str) -> list[str]:
+        """A text in pieces: its words, marks and spaces."""
+        self.ensure_weights()
+        clauses = find_clauses([split_syllables(text)])
+        if not len(clauses.lengths):
+            return cut_syllables(text)
+        job = Job(clauses, register_number(self.register), find_words=True)
+        return cut_words(text, clauses, self.model.predict(job))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        bundled: bool = False,
+    ) -> None:
+        """Start from random weights, or the bundled ones. Without annotation, change nothing."""
+        validate_get_examples(get_examples, "TibetanSentencizer.initialize")
+        if bundled:
+            self.load_bundled()
+            return
+        found = [relations_in(eg.reference) for eg in get_examples() if has_gold(eg.reference)]
+        if found:
+            self.cfg["relations"] = sorted(set().union(*found))
+            module_shims(self.model)[0].reset(n_relations=len(self.labels))
+            self.has_weights = True
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from whatever each example has: sentences, words, dependency labels."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "TibetanSentencizer.update")
+        self.ensure_weights()
+        examples = [example for example in examples if has_gold(example.reference)]
+        references = [example.reference for example in examples]
+        lengths = np.array([text_length(doc) for doc in references])
+        for example, length in zip(examples, lengths, strict=True):
+            if text_length(example.predicted) != length:
+                raise InputError(f"an example's two texts differ: {example.text[:80]!r}")
+        clauses = self._find_clauses(example.predicted for example in examples)
+        if len(clauses.lengths):
+            self._add_relations(set().union(*map(relations_in, references)))
+            targets = find_targets(clauses, references, lengths, self.labels)
+            losses[self.name] += self.learn(Job(clauses, targets=targets), drop, sgd)
+        return losses
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """The scorer's figures, and `word_f` for the words that this model would find."""
+        examples = list(examples)
+        gold = [[t.text_with_ws for t in eg.y] for eg in examples if has_gold_words(eg.y)]
+        gold *= self.model.attrs["units"] == "syllables"  # A model of tokens finds no words.
+        words = score_words((self.find_words("".join(pieces)), pieces) for pieces in gold)
+        return super().score(examples, **settings) | words
+
+    def _find_clauses(self, docs: Iterable[Doc]) -> Clauses:
+        if self.model.attrs["units"] == "tokens":
+            tokens = ((doc.text, [(t.idx, t.idx + len(t)) for t in doc]) for doc in docs)
+            return find_clauses([split_words(text, ranges) for text, ranges in tokens])
+        return find_clauses([split_syllables(text_of(doc)) for doc in docs])
+
+    def _add_relations(self, relations: set[str]) -> int:
+        if new := sorted(relations - set(self.labels)):
+            self.cfg["relations"] += new
+            module_shims(self.model)[0].grow(n_relations=len(self.labels))
+        return len(new)
+
+
+@Language.factory(
+    TibetanSentencizer.factory,
+    assigns=["token.is_sent_start", "doc.sents", "doc.spans"],
+    retokenizes=True,
+    default_config={
+        "model": DEFAULT_MODEL["model"],
+        "scorer": {"@scorers": "spacy_structparse.tibetan_scorer.v1"},
+        "register": None,
+        "threshold": THRESHOLD,
+        "overwrite": False,
+    },
+    default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
+)
+def make_tibetan_sentencizer(
+    nlp: Language,
+    name: str,
+    model: Model,
+    scorer: Callable | None,
+    register: Register | None,
+    threshold: float,
+    overwrite: bool,
+) -> TibetanSentencizer:
+    return TibetanSentencizer(nlp.vocab, model, name, scorer, register, threshold, overwrite)

@@ -1,0 +1,95 @@
+"""Training examples from files of sentences, CoNLL-U and `.spacy` files."""
+
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from spacy.attrs import DEP, POS, SENT_START
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..files import list_files, read_docbin
+from .clauses import ALWAYS, NEVER
+from .formats import Document, Word, read_conllu, read_sentence_lines
+from .labels import REGISTERS
+from .targets import GOLD_WORDS
+
+MIN_CHARACTERS = 50
+
+
+def read_docs(
+    path: Path, vocab: Vocab, max_characters: int = 0, repeats: dict[str, int] | None = None
+) -> Iterator[Doc]:
+    """Reference Docs. A file in a folder called `modern` or `classical` is of that register."""
+    found = False
+    for file in list_files(path):
+        register = {name: 1.0 for name in REGISTERS if name == file.parent.name.lower()}
+        if file.suffix.lower() == ".spacy":
+            docs = read_docbin(file, vocab)
+            for doc in docs:
+                doc.cats = {GOLD_WORDS: float(doc.has_annotation("POS"))} | doc.cats
+        else:
+            documents = list(
+                read_conllu(file)
+                if file.suffix.lower() in (".conllu", ".conll")
+                else read_sentence_lines(file, tsheg_joins="classical" in register)
+            )
+            docs = [
+                _make_doc(vocab, piece)
+                for document in documents * (repeats or {}).get(file.stem, 1)
+                for piece in _pieces(document, max_characters)
+            ]
+        for doc in docs:
+            doc.cats = register | doc.cats
+            found = True
+            yield doc
+    if not found:
+        raise InputError(f"{path}: no sentences found")
+
+
+def _pieces(document: Document, max_characters: int) -> Iterator[Document]:
+    """Runs of sentences of random lengths, so that the model meets short texts and long ones."""
+    run: list[list[Word]] = []
+    room = 0
+    for sentence in document.sentences:
+        if not run:
+            room = random.randint(min(MIN_CHARACTERS, max_characters), max_characters)
+        run.append(sentence)
+        room -= sum(len(word.text) for word in sentence)
+        if max_characters and room <= 0 and (len(run) > 1 or not document.has_sentences):
+            yield document._replace(sentences=run)
+            run = []
+    if run:
+        yield document._replace(sentences=run)
+
+
+def _make_doc(vocab: Vocab, document: Document) -> Doc:
+    texts, spaces, tags, relations = zip(*(w for s in document.sentences for w in s), strict=True)
+    doc = Doc(vocab, words=list(texts), spaces=list(spaces))
+    columns = np.zeros((len(doc), 3), dtype=np.uint64)
+    columns[:, 0] = [IDS.get(tag, 0) for tag in tags]
+    columns[:, 1] = np.array(list(map(vocab.strings.add, relations)), dtype=np.uint64)
+    if document.has_sentences:
+        starts = [NEVER if i else ALWAYS for s in document.sentences for i in range(len(s))]
+        columns[:, 2] = np.array(starts).astype(np.uint64)
+    doc.cats[GOLD_WORDS] = float(document.has_words)
+    return doc.from_array([POS, DEP, SENT_START], columns)  # type: ignore[arg-type]
+
+
+def create_tibetan_reader(
+    path: Path | None, max_characters: int = 0, repeats: dict[str, int] | None = None
+) -> Callable[[Language], Iterator[Example]]:
+    """The reader `spacy_structparse.TibetanCorpus.v1`."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise InputError("no corpus is named: set --paths.train and --paths.dev")
+        for doc in read_docs(Path(path), nlp.vocab, max_characters, repeats):
+            yield Example(nlp.make_doc(doc.text), doc)
+
+    return read

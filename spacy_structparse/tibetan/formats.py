@@ -1,0 +1,73 @@
+"""Reading one sentence a line, and CoNLL-U."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..files import read_lines
+from .script import LETTER
+
+NOT_SENTENCES = "# sentences = no"  # A CoNLL-U comment: this document's units are no gold.
+_TIBETAN = re.compile(LETTER)
+
+
+class Word(NamedTuple):
+    text: str
+    space: bool
+    pos: str = ""
+    relation: str = ""
+
+
+class Document(NamedTuple):
+    sentences: list[list[Word]]
+    has_sentences: bool = True
+    has_words: bool = True
+
+
+def read_sentence_lines(file: Path, *, tsheg_joins: bool = False) -> Iterator[Document]:
+    """One sentence a line, with a blank line between documents.
+
+    A space joins them, but with `tsheg_joins`, none follows a final tsheg.
+    """
+    lines = [line.split() for line in read_lines(file)]
+    if any(lines) and not any(_TIBETAN.search(piece) for line in lines for piece in line):
+        raise InputError(f"{file}: no Tibetan script found")
+    sentences: list[list[Word]] = []
+    for pieces in [*lines, []]:
+        if pieces:
+            space = not (tsheg_joins and pieces[-1].endswith("་"))
+            sentences.append([*(Word(p, True) for p in pieces[:-1]), Word(pieces[-1], space)])
+        elif sentences:
+            yield Document(sentences, has_words=False)
+            sentences = []
+
+
+def read_conllu(file: Path) -> Iterator[Document]:
+    """Words, parts of speech and relations without their subtypes; heads are not needed."""
+    document = Document([])
+    words: list[Word] = []
+    covered = 0  # The last word of a multiword token, which stands in the text for them all.
+    for number, line in enumerate([*read_lines(file), ""], 1):
+        line = line.strip()
+        if not line:
+            document.sentences.extend([words] if words else [])
+            words, covered = [], 0
+        elif line.startswith("# newdoc"):
+            yield document
+            document = Document([])
+        elif line == NOT_SENTENCES:
+            document = document._replace(has_sentences=False)
+        elif line[0] != "#":
+            columns = line.split("\t")
+            first, dash, last = columns[0].strip().partition("-")
+            if len(columns) != 10 or not (first + last).replace(".", "", 1).isdecimal():
+                raise InputError(f"{file}, line {number}: expected a number and 9 more columns")
+            if not columns[1]:
+                raise InputError(f"{file}, line {number}: the word is empty")
+            if "." not in first and int(first) > covered:
+                covered = int(last) if dash else covered
+                pos, relation = columns[3].strip("_"), columns[7].strip("_").partition(":")[0]
+                words.append(Word(columns[1], "SpaceAfter=No" not in columns[9], pos, relation))
+    yield document

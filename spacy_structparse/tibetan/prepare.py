@@ -1,0 +1,168 @@
+"""From the public corpora, as downloaded, to files of sentences and CoNLL-U."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from xml.etree import ElementTree
+
+from spacy.util import minibatch
+
+from ..files import decode, read_lines, replacing
+from .formats import NOT_SENTENCES, Document, Word, read_conllu
+from .labels import NO_RELATION
+from .script import AFFIX, LETTER, SHADS
+
+SPLITS = ("train", "dev", "test")
+_TMX, _XML = "{http://www.lisa.org/tmx14}", "{http://www.w3.org/XML/1998/namespace}"
+_BRAT_WORD = re.compile(r"^(T\S+)\t(\S+) (\d+) (\d+)\t", re.M)
+_BRAT_ARC = re.compile(r"^R\S+\t([a-z0-9]+)\S* Arg1:\S+ Arg2:(\S+)", re.M)
+_NANHAI_WORD = re.compile(f"{LETTER}+(?:[་༌]{LETTER}+)*[་༌]?|[A-Za-z0-9༠-༩]+|[^\\s\ufeff+-]")
+_TIBETAN = re.compile(LETTER)
+# NTREX has no split of its own. All other documents are for training.
+_NTREX = {
+    "dev": """
+        bbc.381679 bbc.381736 cbsnews.248387 cnbc.com.6769 cnbc.com.6770 cnbc.com.6790
+        cnn.304404 euronews-en.153797 guardian.221718 independent.226301 independent.226317
+        newsweek.51329 newsweek.51330 nytimes.184862 reuters.218861 reuters.218914 rt.com.91350
+        scotsman.133804 telegraph.405413 upi.176249""",
+    "test": """
+        abcnews.306758 abcnews.306776 bbc.381647 bbc.381692 bbc.381760 bbc.381780 cbsnews.248411
+        cbsnews.248484 cnbc.com.6784 cnn.304400 cnn.304447 dailymail.co.uk.298595
+        dailymail.co.uk.298622 dailymail.co.uk.298686 independent.226349 newsweek.51307
+        newsweek.51310 newsweek.51338 newsweek.51340 reuters.218865 reuters.218911
+        reuters.218933 rt.com.91334 rt.com.91335 rt.com.91337 scotsman.133758 scotsman.133783
+        telegraph.405401 telegraph.405422 telegraph.405430 thelocal.65969""",
+}
+
+
+def prepare(raw: Path, output: Path) -> None:
+    """Write `output/<split>/<register>/<corpus>` for each corpus that `raw` has."""
+    for split in SPLITS:
+        sentences = {
+            "modern/ntrex.txt": _ntrex(raw / "all" / "ntrex", split),
+            "modern/sib200.txt": _sib200(raw / "all" / "sib200", split),
+            "classical/84000.txt": map(_tmx, sorted((raw / split / "84000").glob("*.tmx"))),
+        }
+        for name, documents in sentences.items():
+            _write(output / split / name, ("\n".join(lines) + "\n\n" for lines in documents))
+        words = {
+            "modern/nanhai.conllu": map(_nanhai, sorted((raw / split).glob("nanhai/*.txt"))),
+            "classical/soas.conllu": map(
+                _brat, sorted((raw / split).glob("soas_classical/*/*.ann"))
+            ),
+            "classical/soas_old.conllu": _old_tibetan(raw / split / "soas_old"),
+        }
+        for name, parsed in words.items():
+            _write(output / split / name, map(_to_conllu, parsed))
+
+
+def _write(path: Path, documents: Iterable[str]) -> None:
+    if text := "".join(documents):
+        with replacing(path) as draft:
+            draft.write_text(text, "utf-8")
+
+
+def _ntrex(folder: Path, split: str) -> Iterator[list[str]]:
+    if folder.exists():
+        names = read_lines(folder / "DOCUMENT_IDS.tsv")
+        lines = zip(names, read_lines(folder / "newstest2019-ref.bod.txt"), strict=True)
+        for name, group in groupby(lines, key=lambda line: line[0]):
+            if _ntrex_split(name) == split:
+                yield [sentence for _, sentence in group]
+
+
+def _ntrex_split(document: str) -> str:
+    return next((split for split in SPLITS[1:] if document in _NTREX[split].split()), "train")
+
+
+def _sib200(folder: Path, split: str) -> Iterator[list[str]]:
+    """Unconnected sentences, 20 to a document. The last 200 are test; each fourth before, dev."""
+    if folder.exists():
+        rows = csv.DictReader(read_lines(folder / "train.tsv"), delimiter="\t")
+        texts = [row["text"] for row in sorted(rows, key=lambda row: int(row["index_id"]))]
+        if split == "test":
+            yield from minibatch(texts[-200:], 20)
+        else:
+            documents = enumerate(minibatch(texts[:-200], 20))
+            yield from (lines for n, lines in documents if (n % 4 == 2) == (split == "dev"))
+
+
+def _tmx(file: Path) -> list[str]:
+    variants = ElementTree.parse(file).iter(f"{_TMX}tuv")
+    units = ("".join(v.itertext()) for v in variants if v.get(f"{_XML}lang") == "bo")
+    # Line breaks and their indents are the XML's layout, also in the middle of a clause.
+    return [unit for raw in units if (unit := re.sub(r"\n\s*", "", raw).strip())]
+
+
+def _brat(file: Path) -> Document:
+    text, notes = (decode(path.read_bytes(), path) for path in (file.with_suffix(".txt"), file))
+    arcs = {word: relation for relation, word in _BRAT_ARC.findall(notes)}
+    spans = sorted(
+        (int(start), int(end), name, pos) for name, pos, start, end in _BRAT_WORD.findall(notes)
+    )
+    unlabelled = NO_RELATION if arcs else ""  # A page with no arcs was never annotated.
+    return _at_shads(
+        Word(
+            text[start:end].strip(), text[end : end + 1].isspace(), pos, arcs.get(name, unlabelled)
+        )
+        for start, end, name, pos in spans
+    )
+
+
+def _nanhai(file: Path) -> Document:
+    """Put back the tshegs between words, and take out the spaces."""
+    found = _NANHAI_WORD.findall(decode(file.read_bytes(), file))
+    words = []
+    for word, following in zip(found, [*found[1:], ""], strict=True):
+        is_tibetan = bool(_TIBETAN.match(word[-1]))
+        affix = AFFIX.search("ཀ" + following)
+        # ར and ས are also nouns, but an affix cannot follow a closed syllable.
+        takes_affix = affix and affix[0] == following and (len(following) > 1 or _OPEN.search(word))
+        if is_tibetan and following[:1].isalnum() and not takes_affix:
+            word += "་"
+        is_foreign = word.isascii() and following.isascii() and word.isalpha()
+        words.append(Word(word, word in SHADS or is_foreign))
+    return _at_shads(words)
+
+
+_OPEN = re.compile(
+    "(?:[\u0f71-\u0f7d\u0f90-\u0fbc]|(?<!\\w)[ཀ-ཬ]|་[ཀ-ཬ]|^[གདབམའ][ཀཁཅཆཇཉཏཐཔཕཙཚཛཞཟཤའགད])$"
+)
+
+
+def _old_tibetan(folder: Path) -> Iterator[Document]:
+    """Only the Annals' units follow a translation. Neither text marks its unannotated words."""
+    for file in sorted(folder.glob("*.conllu")):
+        for document in read_conllu(file):
+            sentences = [
+                [
+                    word._replace(relation=word.relation.partition("-")[0].replace("argl", "arg1"))
+                    for word in sentence
+                ]
+                for sentence in document.sentences
+            ]
+            yield Document(sentences, has_sentences="annals" in file.name)
+
+
+def _at_shads(words: Iterable[Word]) -> Document:
+    """Running text in units that end at shads, and are no sentences."""
+    units: list[list[Word]] = [[]]
+    for word in words:
+        if units[-1] and units[-1][-1].text in SHADS and word.text not in SHADS:
+            units.append([])
+        units[-1].append(word)
+    return Document(units, has_sentences=False)
+
+
+def _to_conllu(document: Document) -> str:
+    lines = ["# newdoc"] if document.has_sentences else ["# newdoc", NOT_SENTENCES]
+    for sentence in document.sentences:
+        for number, (text, space, pos, relation) in enumerate(sentence, 1):
+            spacing = "_" if space else "SpaceAfter=No"
+            lines.append(
+                f"{number}\t{text}\t_\t{pos or '_'}\t_\t_\t_\t{relation or '_'}\t_\t{spacing}"
+            )
+        lines.append("")
+    return "\n".join(lines) + "\n"
