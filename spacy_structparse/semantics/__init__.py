@@ -1,0 +1,1 @@
+"""`sketch_semparser`: logical forms, from a sketch to its details."""

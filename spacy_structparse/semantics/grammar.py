@@ -1,0 +1,155 @@
+"""What the training forms show of a domain: its symbols, and what may fill each slot.
+
+Everything is numbered in the order it was met, so a trained model can take on more.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ..trees import Tree
+from .notations import NOTATIONS, Notation
+from .notations.base import Form
+from .sketch import END, HOLE, ROOT, Slot, Symbol, assemble, derive, find_slots, join_runs, outline
+from .templates import Template
+from .variables import Atom, Role, is_conjunction, read_atoms
+
+T = TypeVar("T", bound=Hashable)
+Value = Atom | Template
+MENTIONED = Atom(Role.CONSTANT, "")  # Stands for any constant from the lexicon.
+
+
+class Numbering(Generic[T]):
+    def __init__(self, items: Iterable[T] = ()) -> None:
+        self.items = list(items)
+        self.numbers = {item: number for number, item in enumerate(self.items)}
+
+    def add(self, item: T) -> int:
+        if item not in self.numbers:
+            self.numbers[item] = len(self.items)
+            self.items.append(item)
+        return self.numbers[item]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+
+class Analysis(NamedTuple):
+    sketch: list[Symbol]
+    slots: list[Slot]
+    atoms: list[Atom]
+
+
+@dataclass
+class Grammar:
+    notation: Notation
+    tiled: bool = False  # Whether a form holds all of its utterance's words, in order.
+    keep_atoms: bool = False  # Whether there is no sketch stage.
+    free_variables: bool = False  # Whether forms may have variables that nothing binds.
+    longest: int = 0  # Of the sketches.
+    variables: list[str] = field(default_factory=list)
+    lists: dict[str, int] = field(default_factory=dict)  # The least arity of free-arity labels.
+    symbols: Numbering[Symbol] = field(default_factory=lambda: Numbering([ROOT, END, HOLE]))
+    values: Numbering[Value] = field(default_factory=lambda: Numbering([MENTIONED]))
+    types: Numbering[str] = field(default_factory=lambda: Numbering(["?"]))  # Of mentions.
+    kinds: Numbering[str] = field(default_factory=Numbering)  # Of slots.
+    kind_values: list[list[int]] = field(default_factory=list)
+    kind_types: list[list[int]] = field(default_factory=list)
+
+    @property
+    def runs(self) -> bool:
+        """Whether neighbouring atoms are one run of words."""
+        return self.tiled or self.notation.name == "top"
+
+    def learn_arities(self, forms: Iterable[Form]) -> None:
+        """A conjunction takes any number of arguments, and so does a label seen with three."""
+        arities = defaultdict(set)
+        names: Counter[str] = Counter()
+        for form in forms:
+            names.update(read_atoms(form)[1])
+            for node in form.subtrees() if isinstance(form, Tree) else ():
+                arities[node.label].add(len(node.children))
+        for label, seen in arities.items():
+            if self.runs or is_conjunction(label) or len(seen) > 2:
+                self.lists.setdefault(label, 1 if self.runs else max(min(seen), 1))
+        self.variables = sorted({*self.variables, *names}, key=lambda name: (len(name), name))
+
+    def analyse(self, form: Form) -> Analysis:
+        form = join_runs(form) if self.runs else form
+        if self.runs:
+            atoms = [Atom(Role.CONSTANT, leaf) for leaf in _leaves(form)]
+        else:
+            atoms, _ = read_atoms(form)
+        sketch = derive(form, atoms, self.lists, keep_atoms=self.keep_atoms)
+        return Analysis(sketch, find_slots(sketch), atoms)
+
+    def look_up(self, sketch: Iterable[int]) -> tuple[Symbol, ...]:
+        return tuple(self.symbols.items[number] for number in sketch)
+
+    def allow(self, kind: str, value: Value, types: Iterable[str] = ()) -> None:
+        if (number := self.kinds.add(kind)) == len(self.kind_values):
+            self.kind_values.append([])
+            self.kind_types.append([])
+        self.kind_values[number] = sorted({*self.kind_values[number], self.values.add(value)})
+        self.kind_types[number] = sorted({*self.kind_types[number], *map(self.types.add, types)})
+
+    def options(self, kind: str, depth: int, binds: bool) -> list[int]:
+        """The values that may fill a slot. One that took a variable takes any that is in scope."""
+        if kind not in self.kinds.numbers:
+            return []
+        seen = set(self.kind_values[self.kinds.numbers[kind]])
+        roles = [value.role if isinstance(value, Atom) else None for value in self.values.items]
+        takes_variables = any(roles[number] == Role.BOUND for number in seen)
+        return [
+            number
+            for number, value in enumerate(self.values.items)
+            if (roles[number] == Role.BINDER) == binds
+            and (
+                takes_variables and value.distance < depth
+                if isinstance(value, Atom) and value.role == Role.BOUND
+                else number in seen
+            )
+        ]
+
+    def build(self, sketch: Sequence[Symbol], slots: Sequence[Slot], atoms: Sequence[Atom]) -> Form:
+        texts = []
+        for slot, (role, text, distance) in zip(slots, atoms, strict=True):
+            if role in (Role.BINDER, Role.BOUND):
+                n = slot.scope[distance]
+                text = (
+                    self.variables[n] if n < len(self.variables) else f"{self.variables[-1]}_{n}"
+                ) + text
+            texts.append(text)
+        return assemble(sketch, texts)
+
+    def write_sketch(self, sketch: Sequence[Symbol]) -> str:
+        if self.keep_atoms:  # Show the sketch that the form would have had.
+            atoms = [
+                Atom(Role.BINDER if slot.binds else Role.CONSTANT, "")
+                for slot in find_slots(sketch)
+            ]
+            sketch = derive(assemble(sketch, "?" * len(atoms)), atoms, self.lists)
+        return self.notation.write(outline(sketch, holes=self.runs))
+
+    def to_dict(self) -> dict[str, Any]:
+        saved = {n: v.items if isinstance(v, Numbering) else v for n, v in vars(self).items()}
+        return saved | {"notation": {"name": self.notation.name, **asdict(self.notation)}}
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> "Grammar":
+        style = dict(saved["notation"])
+        built: dict[str, Any] = {
+            "notation": NOTATIONS[style.pop("name")](**style),
+            "symbols": Numbering(
+                Symbol._make([*s[:4], s[4] and Atom(*s[4])]) for s in saved["symbols"]
+            ),
+            "values": Numbering(Atom(*v) if len(v) == 3 else Template(*v) for v in saved["values"]),
+            "types": Numbering(saved["types"]),
+            "kinds": Numbering(saved["kinds"]),
+        }
+        return cls(**saved | built)
+
+
+def _leaves(form: Form) -> list[str]:
+    return form.leaves() if isinstance(form, Tree) else [form]

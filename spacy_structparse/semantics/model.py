@@ -1,0 +1,39 @@
+"""The Thinc model: any tok2vec under the semantic parser's network."""
+
+from functools import partial
+
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..errors import InputError
+from ..neural.encoded import over_tok2vec
+from ..neural.wrapper import ModuleShim
+from .network import SemparserNetwork, SketchKind
+
+
+def build_sketch_semparser(
+    tok2vec: Model[list[Doc], list[Floats2d]],
+    width: int,
+    embed_width: int,
+    depth: int,
+    sketch: SketchKind,
+    hide_unseen: bool,
+    members: int,
+    rate_factor: float = 1.0,
+) -> Model:
+    """The architecture `spacy_structparse.SketchSemparser.v1`."""
+    if width % 2 or min(depth, members) < 1:
+        raise InputError("the width must be even, and the depth and members at least 1")
+    build = partial(
+        SemparserNetwork,
+        width=width,
+        embed_width=embed_width,
+        depth=depth,
+        sketch=sketch,
+        hide_unseen=hide_unseen,
+        members=members,
+    )
+    model = over_tok2vec("sketch_semparser", tok2vec, ModuleShim(build, "float32", rate_factor))
+    model.attrs["sketch"] = sketch
+    return model

@@ -1,0 +1,118 @@
+import pickle
+import random
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from spacy_structparse import Tree
+
+QUESTION, FORM = "Which states border Texas?", "answer(state(next_to_2(stateid('texas'))))"
+
+
+def make_geo(**config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sketch_semparser", config=config)
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def geo():
+    return make_geo()
+
+
+def test_the_public_names(geo):
+    doc = geo(QUESTION)
+    assert (doc._.logical_form, doc._.sketch) == (FORM, "answer(state(next_to_2(stateid@1)))")
+    assert doc._.logical_form_tree == Tree.from_brackets(
+        "(answer (state (next_to_2 (stateid 'texas'))))"
+    )
+    assert 0.8 < doc._.logical_form_score <= 1
+
+
+def test_case_marks_and_spacing_change_nothing(geo):
+    texts = [QUESTION, "which states border texas", " WHICH STATES\nBORDER “TEXAS” ?! "]
+    assert len({tuple(geo(text)._.logical_forms) for text in texts}) == 1
+
+
+def test_n_best(geo):
+    found = geo("what is the largest capital city in the smallest new york")._.logical_forms
+    scores = [candidate.score for candidate in found]
+    assert len({candidate.form for candidate in found}) == len(found) > 1
+    assert scores == sorted(scores, reverse=True) and sum(scores) <= 1
+
+
+def test_an_entity_of_the_lexicon_alone(geo):
+    assert (
+        "tuscaloosa" not in geo.get_pipe("sketch_semparser").load_bundled().domain.vocabulary.counts
+    )
+    form = geo("How many people live in Tuscaloosa?")._.logical_form
+    assert form == "answer(population_1(cityid('tuscaloosa', _)))"
+
+
+def test_the_lexicon_grows_without_training_and_is_saved(tmp_path):
+    nlp = make_geo()
+    nlp.get_pipe("sketch_semparser").add_entries({"the Lone Star State": "stateid('texas')"})
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path)("Which states border the Lone Star state?")._.logical_form == FORM
+
+
+@pytest.mark.parametrize("place", ["Bavaria", "Ontario", "Kerala"])
+@pytest.mark.parametrize(
+    "frame", ["rivers in {}", "What is the capital of {}?", "Which states border {}?"]
+)
+def test_an_unknown_entity_is_copied_or_refused(geo, frame, place):
+    form = geo(frame.format(place))._.logical_form
+    assert form is None or f"'{place.lower()}'" in form
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Book me a table for two",
+        "asdf qwer",
+        "Who is the governor of Texas?",
+        "What is the weather in Ohio?",
+        "",
+        " \n",
+        "?",
+        "which states border texas " * 500,
+    ],
+    ids=lambda text: text[:30],
+)
+def test_outside_the_domain(geo, text):
+    found = geo(text)._
+    assert (found.logical_form, found.sketch, found.logical_form_tree) == (None, None, None)
+    assert (found.logical_form_score, found.logical_forms) == (0, [])
+
+
+def test_any_text_gives_a_well_formed_form_whatever_the_batch():
+    nlp, rng = make_geo(min_domain=0), random.Random(0)
+    words = [
+        *nlp.get_pipe("sketch_semparser").load_bundled().domain.vocabulary.counts,
+        *"()',\\é👍",
+    ]
+    texts = [" ".join(rng.choices(words, k=rng.choice([1, 3, 8, 30, 150]))) for _ in range(60)]
+    docs = [doc for doc in nlp.pipe(texts) if doc._.logical_form]
+    assert len(docs) > 40
+    for doc in docs:
+        assert nlp(doc.text)._.logical_form == doc._.logical_form
+        for node in doc._.logical_form_tree.subtrees():
+            assert len(node.children) == 1 + (node.label in ("cityid", "exclude", "intersection"))
+
+
+def test_each_sentence_gets_its_own_form():
+    doc = make_geo(unit="sentence")(f"Book me a table. {QUESTION}")
+    joined = Doc.from_docs([doc, doc])
+    assert [sentence._.logical_form for sentence in joined.sents] == [None, FORM] * 2
+
+
+def test_forms_survive_saving_and_other_processes(geo):
+    stored = DocBin(docs=[geo(QUESTION)], store_user_data=True).to_bytes()
+    docs = [
+        *DocBin(store_user_data=True).from_bytes(stored).get_docs(geo.vocab),
+        *geo.pipe([QUESTION] * 2, n_process=2, batch_size=1),
+        pickle.loads(pickle.dumps(geo))(QUESTION),
+        make_geo().from_bytes(geo.to_bytes())(QUESTION),
+    ]
+    assert [doc._.logical_form for doc in docs] == [FORM] * 5

@@ -1,0 +1,87 @@
+import random
+from itertools import product
+
+import pytest
+import torch
+
+from spacy_structparse import Tree
+from spacy_structparse.semantics import decoder
+from spacy_structparse.semantics.calibration import calibrate, calibration_error, fit
+from spacy_structparse.semantics.grammar import Grammar
+from spacy_structparse.semantics.notations import recognise
+
+
+@pytest.mark.parametrize(
+    ("text", "sketch"),
+    [
+        (
+            "(lambda $0 e (and (flight $0) (< (departure_time $0) ti0)))",
+            "(lambda#2 (and flight@1 (< departure_time@1 ?)))",
+        ),
+        (r"job(A), \+ loc(A, 'oslo')", r"job@1, \+ loc@2"),
+        ("[IN:GO go to [SL:TO the sea ] now ]", "[IN:GO ? [SL:TO ? ] ? ]"),
+        ("texas:s", "?"),
+    ],
+)
+def test_sketches(text, sketch):
+    grammar = Grammar(recognise([text]))
+    grammar.learn_arities([form := grammar.notation.read(text)])
+    assert grammar.write_sketch(grammar.analyse(form).sketch) == sketch
+
+
+@pytest.mark.parametrize("keep_atoms", [False, True])
+def test_a_sketch_and_its_atoms_give_the_form_back(keep_atoms):
+    rng = random.Random(0)
+
+    def grow(depth, scope, names):
+        if not depth or rng.random() < 0.2:
+            return rng.choice(["a", "b:t", *scope])
+        if rng.random() < 0.3:
+            names.append(name := f"${len(names)}")
+            return Tree(
+                "lambda",
+                [
+                    name + rng.choice(["", ":e"]),
+                    Tree("f", [grow(depth - 1, [*scope, name], names)]),
+                ],
+            )
+        label, arity = rng.choice([("and", rng.randint(1, 4)), ("f", 1), ("g", 2), ("h", 0)])
+        return Tree(label, [grow(depth - 1, scope, names) for _ in range(arity)])
+
+    forms = [grow(4, [], []) for _ in range(300)]
+    grammar = Grammar(recognise(["(a)"]), keep_atoms=keep_atoms)
+    grammar.learn_arities(forms)
+    for form in forms:
+        assert grammar.build(*grammar.analyse(form)) == form
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_wide_beam_finds_what_brute_force_does(seed):
+    """Paths end at option 0, or after three steps."""
+    steps = torch.rand(2, 3, 3, generator=torch.Generator().manual_seed(seed)).log_softmax(dim=2)
+
+    def expand(paths):
+        def advance(row, option):
+            return option, option if option and len(paths[row].choices) < 2 else None
+
+        return torch.stack([steps[path.utterance, path.place] for path in paths]), advance
+
+    found = decoder.beam_search([decoder.Path(n, 0.0, (), 0) for n in (0, 1)], expand, 27)
+    ends = {path[: (*path, 0).index(0) + 1] for path in product(range(3), repeat=3)}
+    for n in (0, 1):
+        scores = {
+            p: sum(steps[n, a, b].item() for a, b in zip((0, *p), p, strict=False)) for p in ends
+        }
+        assert {p.choices: p.score for p in found if p.utterance == n} == pytest.approx(scores)
+
+
+def test_calibration_corrects_overconfidence():
+    rng = random.Random(0)
+    truths = [rng.random() for _ in range(3000)]
+    scores = [p**3 / (p**3 + (1 - p) ** 3) for p in truths]
+    are_right = [rng.random() < p for p in truths]
+    line = fit(scores, are_right)
+    corrected = [calibrate([score], line)[0] for score in scores]
+    assert (
+        calibration_error(corrected, are_right) < 0.04 < 0.1 < calibration_error(scores, are_right)
+    )
