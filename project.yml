@@ -1,67 +1,219 @@
 title: spacy-structparse
 description: >
-  Download the public treebanks, then train, evaluate and package the constituency parser.
+  Download the public corpora, then train, evaluate and package each component.
   To set a variable, name this folder first: `spacy project run train . --vars.gpu 0`.
 
 vars:
-  gpu: -1                       # The GPU to use, or -1 for the CPU.
-  mirror: ""                    # A folder with copies of the corpora, to use in place of the network.
-  sources: ""                   # A source list of your own, in the format of datasets/sources.toml.
-  treebanks: masc craft
-  corpus: corpus/english        # Where the treebanks go, as <split>/<treebank>/.
-  config: configs/distance_parser.cfg
-  overrides: ""                 # Config overrides, such as "--nlp.lang id".
-  name: distance_parser         # Of the training folder, the metrics and the package.
+  gpu: -1        # The GPU to use, or -1 for the CPU.
+  mirror: ""     # A folder with copies of the corpora, to use in place of the network.
+  sources: ""    # A source list of your own, in the format of datasets/sources.toml.
   version: 0.1.0
+  # For each component: the corpora, the folder for them, the config, overrides of it such as
+  # "nlp.lang=id", and the name of the training folder, the metrics and the package.
+  parser:
+    corpora: masc craft
+    folder: corpus/english
+    config: configs/distance_parser.cfg
+    overrides: ""
+    name: distance_parser
+  forms:
+    corpora: geo
+    folder: corpus/forms
+    config: configs/sketch_semparser.cfg
+    overrides: ""
+    name: sketch_semparser
+  tibetan:
+    corpora: ntrex sib200 84000 soas_classical soas_old nanhai
+    folder: corpus/tibetan
+    config: configs/tibetan_sentencizer.cfg
+    overrides: ""
+    name: tibetan_sentencizer
 
 directories: [corpus, training, metrics, packages]
 
 workflows:
-  train: [download, train-parser, evaluate-parser]
+  train:
+    - download-parser
+    - train-parser
+    - evaluate-parser
+    - download-forms
+    - train-forms
+    - evaluate-forms
+    - download-tibetan
+    - train-tibetan
+    - evaluate-tibetan
+  package: [package-parser, package-forms, package-tibetan]
+  parser: [download-parser, train-parser, evaluate-parser]
+  forms: [download-forms, train-forms, evaluate-forms]
+  forms-benchmarks: [download-benchmarks, run-benchmarks]
+  tibetan: [download-tibetan, train-tibetan, evaluate-tibetan]
 
 commands:
-  - name: download
-    help: Download the treebanks and verify their checksums.
+  - name: download-parser
+    help: Download the treebanks, and verify their checksums.
     script:
       - >-
-        python -m spacy_structparse download ${vars.treebanks} --output "${vars.corpus}"
-        "--mirror=${vars.mirror}" "--sources=${vars.sources}"
-    outputs: ["${vars.corpus}"]
+        python -m spacy_structparse download ${vars.parser.corpora}
+        --output "${vars.parser.folder}" "--mirror=${vars.mirror}" "--sources=${vars.sources}"
+    outputs: ["${vars.parser.folder}"]
 
   - name: train-parser
     help: Train distance_parser. If this is stopped, run it again to resume.
     script:
       - >-
-        python -m spacy_structparse train "${vars.config}" --output "training/${vars.name}"
-        --paths.train "${vars.corpus}/train" --paths.dev "${vars.corpus}/dev"
-        --gpu-id ${vars.gpu} ${vars.overrides}
-    deps: ["${vars.corpus}/train", "${vars.corpus}/dev", "${vars.config}"]
-    outputs: ["training/${vars.name}/model-best"]
+        python -m spacy_structparse train "${vars.parser.config}"
+        --output "training/${vars.parser.name}" --gpu-id ${vars.gpu}
+        --paths.train "${vars.parser.folder}/train" --paths.dev "${vars.parser.folder}/dev"
+        "--set=${vars.parser.overrides}"
+    deps: ["${vars.parser.folder}/train", "${vars.parser.folder}/dev", "${vars.parser.config}"]
+    outputs: ["training/${vars.parser.name}/model-best"]
 
   - name: evaluate-parser
-    help: Score the trained parser on each treebank's test split.
+    help: Score it on each corpus's test split.
     script:
       - >-
-        python -m spacy_structparse evaluate "${vars.corpus}/test" --by-folder
-        --model "training/${vars.name}/model-best" --output "metrics/${vars.name}.json"
-        --gpu-id ${vars.gpu}
-    deps: ["training/${vars.name}/model-best", "${vars.corpus}/test"]
-    outputs: ["metrics/${vars.name}.json"]
+        python -m spacy_structparse evaluate "${vars.parser.folder}/test" --by-folder
+        --model "training/${vars.parser.name}/model-best"
+        --output "metrics/${vars.parser.name}.json" --gpu-id ${vars.gpu}
+    deps: ["training/${vars.parser.name}/model-best", "${vars.parser.folder}/test"]
+    outputs: ["metrics/${vars.parser.name}.json"]
 
-  - name: package
-    help: Build an installable wheel of the trained pipeline.
+  - name: package-parser
+    help: Build an installable wheel of it, in packages/.
     script:
       - >-
-        python -m spacy package "training/${vars.name}/model-best" packages
-        --name ${vars.name} --version ${vars.version} --build wheel --force
-    deps: ["training/${vars.name}/model-best"]
-    outputs: [packages]
+        python -m spacy package "training/${vars.parser.name}/model-best" packages
+        --name ${vars.parser.name} --version ${vars.version} --build wheel --force
+    deps: ["training/${vars.parser.name}/model-best"]
 
   - name: bundle-parser
-    help: Make the trained parser this package's bundled weights.
+    help: Make it this package's bundled weights.
     script:
       - >-
-        python -m spacy_structparse bundle "training/${vars.name}/model-best"
+        python -m spacy_structparse bundle "training/${vars.parser.name}/model-best"
         spacy_structparse/pretrained/distance_parser
-    deps: ["training/${vars.name}/model-best"]
+    deps: ["training/${vars.parser.name}/model-best"]
     outputs: [spacy_structparse/pretrained/distance_parser/model]
+
+  - name: download-forms
+    help: Download GeoQuery, and make a lexicon of its entities.
+    script:
+      - >-
+        python -m spacy_structparse download ${vars.forms.corpora}
+        --output "${vars.forms.folder}" "--mirror=${vars.mirror}" "--sources=${vars.sources}"
+      - >-
+        python -m spacy_structparse lexicon
+        "${vars.forms.folder}/all/geo/entities.json" "${vars.forms.folder}/all/geo/funql.tsv"
+        --entry "state|{value}|stateid('{value}')"
+        --entry "state|{value}|cityid(_, '{abbreviation}')"
+        --entry "city|{value}|cityid('{value}', _)"
+        --entry "river|{value}|riverid('{value}')"
+        --entry "country|{value}|countryid('{abbreviation}')"
+        --entry "mountain|mount {value}|placeid('mount {value}')"
+        --entry "highest point|{value}|placeid('{value}')"
+        --entry "lowest point|{value}|placeid('{value}')"
+    outputs: ["${vars.forms.folder}"]
+
+  # GeoQuery has no dev split, so progress is shown on the training pairs and the last model is kept.
+  - name: train-forms
+    help: Train sketch_semparser. If this is stopped, run it again to resume.
+    script:
+      - >-
+        python -m spacy_structparse train "${vars.forms.config}"
+        --output "training/${vars.forms.name}" --gpu-id ${vars.gpu}
+        --paths.train "${vars.forms.folder}/train/geo/funql_train.tsv"
+        --paths.dev "${vars.forms.folder}/train/geo/funql_train.tsv"
+        --paths.lexicon "${vars.forms.folder}/all/geo/funql.tsv"
+        "--set=${vars.forms.overrides}"
+    deps: ["${vars.forms.folder}/train/geo", "${vars.forms.folder}/all/geo", "${vars.forms.config}"]
+    outputs: ["training/${vars.forms.name}/model-last"]
+
+  - name: evaluate-forms
+    help: Score it on the test split.
+    script:
+      - >-
+        python -m spacy_structparse evaluate "${vars.forms.folder}/test/geo/funql_test.tsv"
+        --model "training/${vars.forms.name}/model-last"
+        --output "metrics/${vars.forms.name}.json" --gpu-id ${vars.gpu}
+    deps: ["training/${vars.forms.name}/model-last", "${vars.forms.folder}/test/geo"]
+    outputs: ["metrics/${vars.forms.name}.json"]
+
+  - name: package-forms
+    help: Build an installable wheel of it, in packages/.
+    script:
+      - >-
+        python -m spacy package "training/${vars.forms.name}/model-last" packages
+        --name ${vars.forms.name} --version ${vars.version} --build wheel --force
+    deps: ["training/${vars.forms.name}/model-last"]
+
+  - name: bundle-forms
+    help: Make it this package's bundled weights.
+    script:
+      - >-
+        python -m spacy_structparse bundle "training/${vars.forms.name}/model-last"
+        spacy_structparse/pretrained/sketch_semparser
+    deps: ["training/${vars.forms.name}/model-last"]
+    outputs: [spacy_structparse/pretrained/sketch_semparser/model]
+
+  - name: download-benchmarks
+    help: Download JOBS, GeoQuery, ATIS and TOP.
+    script:
+      - >-
+        python -m spacy_structparse download jobs geo atis top
+        --output "${vars.forms.folder}" "--mirror=${vars.mirror}" "--sources=${vars.sources}"
+
+  - name: run-benchmarks
+    help: Train and score three seeds on each of the paper's three benchmarks.
+    script:
+      - >-
+        python benchmarks/forms_accuracy.py "${vars.forms.folder}" jobs geo atis
+        --config "${vars.forms.config}" --gpu-id ${vars.gpu}
+
+  - name: download-tibetan
+    help: Download the Tibetan corpora, and verify their checksums.
+    script:
+      - >-
+        python -m spacy_structparse download ${vars.tibetan.corpora}
+        --output "${vars.tibetan.folder}/raw" "--mirror=${vars.mirror}" "--sources=${vars.sources}"
+      - >-
+        python -m spacy_structparse prepare-tibetan
+        "${vars.tibetan.folder}/raw" "${vars.tibetan.folder}"
+    outputs: ["${vars.tibetan.folder}"]
+
+  - name: train-tibetan
+    help: Train tibetan_sentencizer. If this is stopped, run it again to resume.
+    script:
+      - >-
+        python -m spacy_structparse train "${vars.tibetan.config}"
+        --output "training/${vars.tibetan.name}" --gpu-id ${vars.gpu}
+        --paths.train "${vars.tibetan.folder}/train" --paths.dev "${vars.tibetan.folder}/dev"
+        "--set=${vars.tibetan.overrides}"
+    deps: ["${vars.tibetan.folder}/train", "${vars.tibetan.folder}/dev", "${vars.tibetan.config}"]
+    outputs: ["training/${vars.tibetan.name}/model-best"]
+
+  - name: evaluate-tibetan
+    help: Score it on each corpus's test split.
+    script:
+      - >-
+        python -m spacy_structparse evaluate "${vars.tibetan.folder}/test" --by-file
+        --model "training/${vars.tibetan.name}/model-best"
+        --output "metrics/${vars.tibetan.name}.json" --gpu-id ${vars.gpu}
+    deps: ["training/${vars.tibetan.name}/model-best", "${vars.tibetan.folder}/test"]
+    outputs: ["metrics/${vars.tibetan.name}.json"]
+
+  - name: package-tibetan
+    help: Build an installable wheel of it, in packages/.
+    script:
+      - >-
+        python -m spacy package "training/${vars.tibetan.name}/model-best" packages
+        --name ${vars.tibetan.name} --version ${vars.version} --build wheel --force
+    deps: ["training/${vars.tibetan.name}/model-best"]
+
+  - name: bundle-tibetan
+    help: Make it this package's bundled weights.
+    script:
+      - >-
+        python -m spacy_structparse bundle "training/${vars.tibetan.name}/model-best"
+        spacy_structparse/pretrained/tibetan_sentencizer
+    deps: ["training/${vars.tibetan.name}/model-best"]
+    outputs: [spacy_structparse/pretrained/tibetan_sentencizer/model]

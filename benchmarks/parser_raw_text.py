@@ -1,6 +1,6 @@
 """Accuracy from untokenised text: brackets, and sentence boundaries beside spaCy's `senter`.
 
-    python benchmarks/raw_text.py corpus/english
+    python benchmarks/parser_raw_text.py corpus/english
 
 Needs `en_core_web_sm`. CRAFT's dev articles come as their authors wrote them. MASC's dev
 documents have no raw form here, so their sentences are joined by spaces.
@@ -67,7 +67,9 @@ def main() -> None:
     nlp = spacy.load(options.model) if options.model else spacy.blank("en")
     if not options.model:
         nlp.add_pipe("distance_parser")
-    senter = spacy.load("en_core_web_sm", enable=["senter"], disable=[])
+    senter = spacy.load("en_core_web_sm")
+    senter.enable_pipe("senter")
+    senter.select_pipes(enable="senter")
     rules = spacy.blank("en")
     rules.add_pipe("sentencizer")
 

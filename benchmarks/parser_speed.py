@@ -1,36 +1,24 @@
 """Words per second of `distance_parser` beside supar's CRF parser, on one thread, in one run.
 
-    python benchmarks/speed.py corpus/english/dev/masc --peer-python .venv-supar/bin/python
+    python benchmarks/parser_speed.py corpus/english/dev/masc --peer-python .venv-peers/bin/python
 
 We start from raw text and end with annotated Docs, sentence boundaries included. supar is given
 gold words and sentences, and its best batch size. Both are credited with the gold word count.
 """
 
 import argparse
-import json
-import subprocess
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import spacy
 import torch
 from spacy.util import minibatch
+from timing import ask_peer, best_time, print_table
 
 from spacy_structparse import Tree, doc_from_trees, read_treebank
 
 PEER_BATCH_SIZES = (500, 1500, 5000)
 SINGLES = 100
-
-
-def best_time(job: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def for_peer(tree: Tree) -> Tree:
@@ -42,7 +30,7 @@ def for_peer(tree: Tree) -> Tree:
     )
 
 
-def time_peer(python: str, trees: list[Tree], singles: list[Tree]) -> tuple[float, float]:
+def time_peer(python: str | None, trees: list[Tree], singles: list[Tree]) -> tuple[float, float]:
     """supar's seconds for all the trees in batches, and for the singles one call each."""
     with tempfile.TemporaryDirectory() as folder:
         sample = Path(folder, "sample.mrg")
@@ -51,15 +39,7 @@ def time_peer(python: str, trees: list[Tree], singles: list[Tree]) -> tuple[floa
         sentences = [for_peer(tree).leaves() for tree in trees]
         requests = [{"calls": [sentences], "batch": size} for size in PEER_BATCH_SIZES]
         requests.append({"calls": [[for_peer(t).leaves()] for t in singles], "batch": 5000})
-        answer = subprocess.run(
-            [python, str(Path(__file__).with_name("supar_peer.py")), str(sample)],
-            input="".join(json.dumps(request) + "\n" for request in requests),
-            capture_output=True,
-            text=True,
-        )
-    if answer.returncode:
-        raise SystemExit(answer.stderr[-2000:])
-    *batched, one_by_one = map(float, answer.stdout.split()[-len(requests) :])
+        *batched, one_by_one = ask_peer(python, "supar", str(sample), requests)
     return min(batched), one_by_one
 
 
@@ -91,19 +71,12 @@ def main() -> None:
         ],
         "nlp(), all in one Doc": lambda: nlp(whole),
     }
-    peer_batched = peer_single = float("nan")
-    if options.peer_python:
-        peer_batched, peer_single = time_peer(options.peer_python, trees, singles)
-
-    def report(name: str, some: list[Tree], seconds: float, peer: float) -> None:
-        words = sum(len(tree.leaves()) for tree in some)
-        print(f"| {name} | {words / seconds:,.0f} | {words / peer:,.0f} | {peer / seconds:.1f} |")
-
-    print("| Job | Words/s | supar | Ratio |\n|---|--:|--:|--:|")
-    for name, job in jobs.items():
-        report(name, trees, best_time(job), peer_batched)
+    peer_batched, peer_single = time_peer(options.peer_python, trees, singles)
+    words, single_words = (sum(len(tree.leaves()) for tree in some) for some in (trees, singles))
+    rows = [(name, words / best_time(job), words / peer_batched) for name, job in jobs.items()]
     seconds = best_time(lambda: [nlp(text) for text in calls])
-    report("nlp(), one 20-word sentence a call", singles, seconds, peer_single)
+    rows.append(("nlp(), one 20-word sentence", single_words / seconds, single_words / peer_single))
+    print_table("Words/s", "supar", rows)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """Trainable spaCy components for structure."""
 
+from .constituency import extensions as _constituency
 from .constituency.docs import doc_from_trees
 from .constituency.extensions import NotAConstituentError
-from .constituency.extensions import register as register_extensions
 from .constituency.storage import NotParsedError
 from .errors import InputError
+from .semantics import extensions as _semantics
+from .semantics.corpus import make_example
+from .tibetan import annotation as _tibetan
 from .trees import Tree, read_treebank
 
 __all__ = [
@@ -13,6 +16,14 @@ __all__ = [
     "NotParsedError",
     "Tree",
     "doc_from_trees",
+    "make_example",
     "read_treebank",
     "register_extensions",
 ]
+
+
+def register_extensions() -> None:
+    """Set every component's `._.` names, to read saved Docs in a process with no pipeline."""
+    _constituency.register()
+    _semantics.register()
+    _tibetan.register_extensions()

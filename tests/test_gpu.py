@@ -8,6 +8,18 @@ pytestmark = pytest.mark.skipif(
 )
 
 
+def test_forms_and_tibetan_on_a_gpu():
+    def results():
+        en, bo = spacy.blank("en"), spacy.blank("bo")
+        en.add_pipe("sketch_semparser")
+        bo.add_pipe("tibetan_sentencizer")
+        return en("rivers in Ohio")._.logical_form, [s.text for s in bo("ང་ཡིན། ཁོ་རེད།").sents]
+
+    expected = results()
+    with use_ops("cupy"):
+        assert results() == expected
+
+
 def test_parsing_and_training_on_a_gpu(nlp, toy_examples):
     text = "The cat sat on the mat. It purred."
     expected = nlp(text)._.trees

@@ -11,6 +11,8 @@ import pytest
 from spacy_structparse.datasets.sources import RemoteFile, digest
 
 SPLITS = ("train", "dev", "test")
+PAIRS = "".join(f"rivers in {s}\triver(stateid('{s}'))\n" for s in ("ohio", "utah", "iowa"))
+UNITS = "".join(f'<tuv xml:lang="bo">{u}</tuv>' for u in ["ང་དང་། ཁོ་ཡིན།", "ཆུ་རེད།"] * 5)
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +38,10 @@ def test_the_wheel_carries_weights_and_configs(installed, run_python, nlp, tmp_p
 import spacy
 nlp = spacy.blank("en")
 nlp.add_pipe("distance_parser")
+nlp.add_pipe("sketch_semparser")
+bo = spacy.blank("bo")
+bo.add_pipe("tibetan_sentencizer")
+assert nlp("rivers in Ohio")._.logical_form and len(list(bo("ང་བོད་པ་ཡིན།ཁོ་རེད།").sents)) == 2
 print(nlp("Dogs bark.")[:]._.parse_string)
 import spacy_structparse.cli, spacy_structparse.datasets
 print(spacy_structparse.__file__, *spacy_structparse.datasets.read_sources())
@@ -47,38 +53,69 @@ spacy_structparse.cli.app(["config"])
     assert "[components.distance_parser]" in config
 
 
+def write_mirror(folder, corpora):
+    """Write each corpus's files, given by split and name, and return their source list."""
+    sources = ""
+    for corpus, files in corpora.items():
+        (folder / corpus).mkdir(parents=True)
+        for (_, name), text in files.items():
+            (folder / corpus / name).write_bytes(text.encode())
+        checksum = digest((RemoteFile(*file, ""), text.encode()) for file, text in files.items())
+        groups = ", ".join(f'{{ path = "{{}}", splits.{s} = "{name}" }}' for s, name in files)
+        sources += f'[{corpus}]\nurl = ""\nsha256 = "{checksum}"\nfiles = [{groups}]\n'
+    return sources.replace('url = ""', 'url = "http://127.0.0.1:9"')
+
+
 def test_train_and_package(
     root, tmp_path, installed, run_python, toy_treebank, toy_trees, small_model
 ):
     shutil.copy(root / "project.yml", tmp_path)
     shutil.copytree(root / "configs", tmp_path / "configs")
-    (tmp_path / "my mirror" / "toy").mkdir(parents=True)
-    for split in SPLITS:
-        shutil.copy(toy_treebank, tmp_path / "my mirror" / "toy" / f"{split}.mrg")
-    checksum = digest((RemoteFile(s, f"{s}.mrg", ""), toy_treebank.read_bytes()) for s in SPLITS)
-    (tmp_path / "sources.toml").write_text(f"""
-[toy]
-url = "http://127.0.0.1:9"
-sha256 = "{checksum}"
-files = [{{ path = "{{}}.mrg", splits = {{ train = "train", dev = "dev", test = "test" }} }}]
-""")
-    overrides = " ".join(f"--{name} {value}" for name, value in small_model.items())
-    settings = {"mirror": "my mirror", "sources": "sources.toml", "treebanks": "toy"}
+    corpora = {
+        "toy": {(s, f"{s}.mrg"): toy_treebank.read_text() for s in SPLITS},
+        "geo": {(s, f"funql_{s}.tsv"): PAIRS for s in SPLITS}
+        | {("all", "entities.json"): '[{"type": "state", "value": "ohio", "abbreviation": "oh"}]'},
+        "84000": {
+            (s, f"{s}.tmx"): f'<tmx xmlns="http://www.lisa.org/tmx14">{UNITS}</tmx>' for s in SPLITS
+        },
+    }
+    (tmp_path / "sources.toml").write_text(write_mirror(tmp_path / "my mirror", corpora))
+    settings = {
+        "mirror": "my mirror",
+        "sources": "sources.toml",
+        "parser.corpora": "toy",
+        "parser.overrides": " ".join(f"{name}={value}" for name, value in small_model.items()),
+        "forms.overrides": "training.max_steps=60",
+        "tibetan.corpora": '"84000"',
+        "tibetan.overrides": "training.max_steps=40",
+    }
     variables = [f"--vars.{name}={value}" for name, value in settings.items()]
-    variables.append(f"--vars.overrides={overrides}")
 
     def project(command):
         arguments = ["-m", "spacy", "project", "run", command, ".", *variables]
         return run_python(*arguments, python=installed, cwd=tmp_path)
 
     assert "BRACKET_F" in project("train")
-    (scores,) = json.loads((tmp_path / "metrics" / "distance_parser.json").read_text()).values()
-    assert scores["bracket_f"] > 0.95
+    for name, score in [
+        ("distance_parser", "bracket_f"),
+        ("sketch_semparser", "form_acc"),
+        ("tibetan_sentencizer", "sents_f"),
+    ]:
+        (scores,) = json.loads((tmp_path / "metrics" / f"{name}.json").read_text()).values()
+        assert scores[score] > 0.95
 
     project("package")
-    (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
-    run_python("-m", "pip", "install", "--no-index", wheel, python=installed)
+    wheels = tmp_path.glob("packages/*/dist/*.whl")
+    run_python("-m", "pip", "install", "--no-index", *wheels, python=installed)
     shutil.rmtree(tmp_path / "training")
-    text = " ".join(toy_trees[0].leaves())
-    script = f"import spacy; print(spacy.load('en_distance_parser')({text!r})._.trees[0].leaves())"
-    assert run_python("-c", script, python=installed) == f"{toy_trees[0].leaves()}\n"
+    script = f"""
+import spacy
+print(spacy.load("en_distance_parser")({" ".join(toy_trees[0].leaves())!r})._.trees[0].leaves())
+print(spacy.load("en_sketch_semparser")("Rivers in Ohio")._.logical_form)
+print(*spacy.load("bo_tibetan_sentencizer")("ཆུ་རེད། ང་དང་། ཁོ་ཡིན།").sents, sep="|")
+"""
+    assert run_python("-c", script, python=installed).splitlines() == [
+        str(toy_trees[0].leaves()),
+        "river(stateid('ohio'))",
+        "ཆུ་རེད།|ང་དང་། ཁོ་ཡིན།",
+    ]

@@ -1,4 +1,4 @@
-"""Time supar's CRF parser for speed.py. Runs in an environment of its own, with supar 1.1.4.
+"""Time supar's CRF parser for parser_speed.py. Runs in an environment of its own, with supar 1.1.4.
 
 Its default char-LSTM model is trained for one pass over a few trees: speed hardly depends on
 the weights. Each line of standard input is a JSON request, answered by a line of seconds.

@@ -7,18 +7,30 @@ import typer
 from ..errors import InputError
 from .config import config
 from .convert import convert
-from .download import download
+from .download import download, prepare_tibetan
 from .evaluate import evaluate
+from .forms import forms, lexicon
 from .parse import parse
+from .sentences import sentences
 from .train import bundle, train
 
 app = typer.Typer(
-    help="Constituency parsing with spaCy.",
+    help="Constituency trees, logical forms and Tibetan sentences, with spaCy.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (parse, evaluate, convert, download, config):
+for command in (
+    parse,
+    forms,
+    sentences,
+    evaluate,
+    convert,
+    download,
+    prepare_tibetan,
+    lexicon,
+    config,
+):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.command(hidden=True)(bundle)

@@ -14,7 +14,7 @@ from ..files import replacing
 
 def config(
     name: Annotated[
-        str, typer.Argument(help="distance_parser, distance_parser_paper or distance_parser_tune.")
+        str, typer.Argument(help="A component's name, alone or with _paper or _tune after it.")
     ] = "distance_parser",
     output: Annotated[
         Path | None,

@@ -1,4 +1,4 @@
-"""`structparse download`"""
+"""`structparse download` and `structparse prepare-tibetan`"""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,10 +8,11 @@ import typer
 from .. import datasets
 from ..datasets.sources import DEFAULT_SOURCES
 from ..errors import InputError
+from ..tibetan.prepare import prepare
 
 
 def download(
-    corpora: Annotated[list[str], typer.Argument(help="Any of masc, craft and icon.")],
+    corpora: Annotated[list[str], typer.Argument(help="Their names, such as masc or ntrex.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="Files go to OUTPUT/<split>/<corpus>/.")
     ] = Path("corpus"),
@@ -26,3 +27,11 @@ def download(
         corpus = known[name.lower()]
         datasets.download(corpus, output, Path(mirror) if mirror else None)
         print(f"{corpus.name}: {len(corpus.files)} files verified in {output}")
+
+
+def prepare_tibetan(
+    downloaded: Annotated[Path, typer.Argument(help="The output of `download`.", exists=True)],
+    output: Annotated[Path, typer.Argument(help="Files go to OUTPUT/<split>/<register>/.")],
+) -> None:
+    """Turn the public Tibetan corpora into files of sentences and CoNLL-U."""
+    prepare(downloaded, output)

@@ -1,5 +1,6 @@
 """`structparse train` and `structparse bundle`"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,25 +9,28 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 from spacy.util import load_config
 
 from .. import training
-from .options import GpuOption, find_parser, load_pipeline, use_gpu
+from .options import GpuOption, load_pipeline, use_gpu
 
 
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A training config.", exists=True)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to save in.")],
+    pairs: Annotated[
+        str, typer.Option("--set", help="More overrides, as in 'nlp.lang=id system.seed=1'.")
+    ] = "",
     gpu_id: GpuOption = -1,
 ) -> None:
     """Train as `spacy train` does, overrides included, and resume a run that was cut short."""
     use_gpu(gpu_id)
     with show_validation_error(config):
-        settings = load_config(config, overrides=parse_config_overrides(context.args))
-        training.train(settings, output, gpu_id=gpu_id)
+        overrides = parse_config_overrides(context.args + [f"--{p}" for p in shlex.split(pairs)])
+        training.train(load_config(config, overrides=overrides), output, gpu_id=gpu_id)
 
 
 def bundle(
     model: Annotated[str, typer.Argument(help="A pipeline trained with the default config.")],
     output: Annotated[Path, typer.Argument(help="The folder of bundled weights.")],
 ) -> None:
-    """Store a trained parser in eight bits, as this package bundles it."""
-    find_parser(load_pipeline(model)).save_compact(output)
+    """Store a trained component in eight bits, as this package bundles it."""
+    load_pipeline(model, None)[1].save_compact(output)

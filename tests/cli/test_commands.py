@@ -99,3 +99,30 @@ def test_config(structparse, root, tmp_path):
     config = spacy.util.load_config(tmp_path / "zh.cfg")
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     assert [token.text for token in nlp.make_doc("我来")] == ["我", "来"]
+
+
+def test_forms_keeps_lines(structparse, tmp_path):
+    (tmp_path / "more.tsv").write_text("buckeye land\tstateid('ohio')\n")
+    text = "rivers in Buckeye Land\r\n\r\nasdf qwer\r\n".encode("utf-8-sig")
+    output = structparse("forms", "--lexicon", tmp_path / "more.tsv", stdin=text)
+    assert output == "answer(river(loc_2(stateid('ohio'))))\n\n\n"
+    assert structparse("forms", "--scores", "-t", "asdf") == "\t0.000\n"
+
+
+def test_sentences_unwraps_lines(structparse):
+    text = "ང་བོད་\r\nཔ་ཡིན། ཀུ་ཤུ་དང་།\r\nཁམ་བུ་ཉོས་པ་ཡིན།\r\n\r\n\r\nཡག་པོ་འདུག".encode("utf-8-sig")
+    expected = "ང་བོད་པ་ཡིན།\nཀུ་ཤུ་དང་། ཁམ་བུ་ཉོས་པ་ཡིན།\nཡག་པོ་འདུག\n"
+    assert structparse("sentences", stdin=text) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "heading", "score"),
+    [
+        ("rivers in ohio\tanswer(river(loc_2(stateid('ohio'))))\nhi\tf(a)\n", "Canonical", "50.00"),
+        ("ང་བོད་པ་ཡིན།\nཀུ་ཤུ་དང་།\nཁམ་བུ་ཉོས་པ་ཡིན།\n", "Words", "66.67"),
+    ],
+)
+def test_evaluate_picks_the_component_by_the_data(structparse, tmp_path, content, heading, score):
+    (tmp_path / "data").write_text(content, "utf-8")
+    output = structparse("evaluate", tmp_path / "data")
+    assert heading in output and score in output
