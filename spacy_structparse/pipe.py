@@ -10,6 +10,7 @@ import srsly
 from spacy import util
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
@@ -100,14 +101,32 @@ class BundledPipe(TrainablePipe):
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]), doc)
 
-    def learn(self, batch: Any, drop: float, sgd: Optimizer | None) -> float:
-        """Take one step on a batch for which the model's output is the loss."""
-        set_dropout_rate(self.model, drop)
-        loss, backprop = self.model.begin_update(batch)
-        backprop(self.model.ops.xp.ones_like(loss))
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        return float(loss[0])
+    def training_batch(self, examples: list[Example]) -> Any:
+        """An input for which the model's output is the loss; None if there is nothing to learn."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the examples that are annotated for this component, taking on new labels."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        self.ensure_weights()
+        if (batch := self.training_batch(examples)) is not None:
+            set_dropout_rate(self.model, drop)
+            loss, backprop = self.model.begin_update(batch)
+            backprop(self.model.ops.xp.ones_like(loss))
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+            losses[self.name] += float(loss[0])
+        return losses
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in batch_by_size(stream, len, budget=TOKENS_PER_BATCH, max_items=batch_size):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Config, Model, Optimizer
+from spacy.training import Example, validate_get_examples
+from thinc.api import Config, Model
 
 from ..neural.encoded import network_shim, start_afresh
 from ..pipe import BundledPipe
@@ -110,23 +110,12 @@ class DistanceParser(BundledPipe):
         start_afresh(self.model, [example.predicted for example in sample], **self._sizes)
         self.has_weights = True
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from the examples that have trees, taking on any new labels and tags."""
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "DistanceParser.update")
-        self.ensure_weights()
+    def training_batch(
+        self, examples: list[Example]
+    ) -> tuple[list[Doc], tuple[Words, Targets]] | None:
         usable = [_has_trees(example) for example in examples]
         if not any(usable):
-            return losses
+            return None
         parses = [_gold_parse(example) for example in examples if _has_trees(example)]
         if self._add_classes(*_classes_in(parses)):
             network_shim(self.model).grow(**self._sizes)
@@ -137,8 +126,7 @@ class DistanceParser(BundledPipe):
         words = Words.from_docs(docs)
         words = Words(*(column[np.array(usable)[words.doc]] for column in words))
         targets = Targets.from_parses(parses, tag_ids, chain_ids)
-        losses[self.name] += self.learn((docs, (words, targets)), drop, sgd)
-        return losses
+        return docs, (words, targets)
 
     @property
     def _sizes(self) -> dict[str, int]:

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Config, Model, Optimizer
+from spacy.training import Example, validate_get_examples
+from thinc.api import Config, Model
 
 from ..errors import InputError
 from ..neural.batching import batch_by_size
@@ -148,20 +148,7 @@ class SketchSemparser(BundledPipe):
             self.add_entries(lexicon)
         self._meet(examples)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from the examples that have forms, taking on any new symbols and words."""
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "SketchSemparser.update")
-        self.ensure_weights()
+    def training_batch(self, examples: list[Example]) -> tuple[list[Doc], Training] | None:
         self._meet(examples)
         domain, docs = self.domain, [example.predicted for example in examples]
         lessons, firsts = [], []
@@ -169,11 +156,10 @@ class SketchSemparser(BundledPipe):
             if lesson := self._syllabus.lesson(example):
                 lessons.append(add_noise(lesson, domain.vocabulary, tiled=domain.grammar.tiled))
                 firsts.append(first)
-        if lessons:
-            words = domain.gather([lesson.utterance for lesson in lessons], firsts)
-            job = Training(words, domain.planner, lessons, make_outsiders(words, domain.is_cue))
-            losses[self.name] += self.learn((docs, job), drop, sgd)
-        return losses
+        if not lessons:
+            return None
+        words = domain.gather([lesson.utterance for lesson in lessons], firsts)
+        return docs, Training(words, domain.planner, lessons, make_outsiders(words, domain.is_cue))
 
     def calibrate(self, nlp: Language, examples: Iterable[Example]) -> None:
         """Fit `logical_form_score` to those examples that the component was not trained on."""

@@ -99,7 +99,7 @@ class Domain:
         plan, *choices = path.choices
         atoms = plan.settled.copy()
         for step, choice in zip(plan.steps, choices, strict=True):
-            atoms[step.slot] = self._atom(utterance, choice)
+            atoms[step.slot] = self._atom(utterance, choice, plan.slots[step.slot].kind)
         texts = {atom.text for atom in atoms}
         spans = [mention[:2] for mention in utterance.mentions if mention.atom in texts]
         spans += [(choice.start, choice.end) for choice in choices]
@@ -116,14 +116,18 @@ class Domain:
             side.append(IN_LEXICON if is_rare_name else word)
         return account
 
-    def _atom(self, utterance: Utterance, choice: Choice) -> Atom:
+    def _atom(self, utterance: Utterance, choice: Choice, kind: str) -> Atom:
         if choice.mention >= 0:
             return Atom(Role.CONSTANT, utterance.mentions[choice.mention].atom)
-        if isinstance(value := self.grammar.values.items[choice.value], Template):
-            return Atom(
-                Role.CONSTANT, value.apply(utterance.text_of(*choice[2:]), self.grammar.notation)
-            )
-        return value
+        if not isinstance(value := self.grammar.values.items[choice.value], Template):
+            return value
+        # The lexicon overrules a copy, so it also serves slots that training filled by copying.
+        span = choice.start, choice.end
+        listed = (
+            m.atom for m in utterance.mentions if m[:2] == span and m.type in (kind, value.suffix)
+        )
+        copied = value.apply(utterance.text_of(*span), self.grammar.notation)
+        return Atom(Role.CONSTANT, copied if self.grammar.tiled else next(listed, copied))
 
     def to_dict(self) -> dict[str, Any]:
         return {

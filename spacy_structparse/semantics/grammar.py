@@ -47,6 +47,7 @@ class Grammar:
     tiled: bool = False  # Whether a form holds all of its utterance's words, in order.
     keep_atoms: bool = False  # Whether there is no sketch stage.
     free_variables: bool = False  # Whether forms may have variables that nothing binds.
+    reads_mentions: bool = True  # Whether training had any, so that they mean something.
     longest: int = 0  # Of the sketches.
     variables: list[str] = field(default_factory=list)
     lists: dict[str, int] = field(default_factory=dict)  # The least arity of free-arity labels.

@@ -45,7 +45,13 @@ def start_grammar(
         for text, form in pairs
     )
     free = sum(_has_free_variable(read_atoms(form)[0]) for _, form in pairs)
-    return Grammar(notation, tiled > 0.8 * len(pairs), keep_atoms, free > 0.2 * len(pairs))
+    return Grammar(
+        notation,
+        tiled=tiled > 0.8 * len(pairs),
+        keep_atoms=keep_atoms,
+        free_variables=free > 0.2 * len(pairs),
+        reads_mentions=False,
+    )
 
 
 def learn(grammar: Grammar, vocabulary: Vocabulary, pairs: Sequence[Pair]) -> list[Lesson | None]:
@@ -81,6 +87,7 @@ def learn(grammar: Grammar, vocabulary: Vocabulary, pairs: Sequence[Pair]) -> li
         sources = [source(utterance, *known) for known in zip(slots, atoms, clues, strict=False)]
         lessons[n] = Lesson(utterance, tuple(map(grammar.symbols.add, sketch)), sources)
         grammar.longest = max(grammar.longest, len(sketch))
+        grammar.reads_mentions |= bool(utterance.mentions)
         vocabulary.cased |= utterance.text != utterance.text.lower()
     vocabulary.learn(_cue_evidence(lesson, grammar) for lesson in lessons.values())
     return [lessons.get(n) for n in range(len(pairs))]

@@ -26,10 +26,10 @@ SMOOTHING = 0.1
 class Sketcher(nn.Module):
     def __init__(self, *, n_symbols: int, embed_width: int, width: int, flat: bool) -> None:
         super().__init__()
-        self.flat = flat
+        self.flat, self.fed_width = flat, 0 if flat else width
         self.embed = table(3 * n_symbols, embed_width)  # Each as a sibling, an opener, a parent.
         self.places = table(N_PLACES, embed_width)
-        self.decoder = Decoder(input_width=2 * embed_width + width, width=width)
+        self.decoder = Decoder(input_width=2 * embed_width + self.fed_width, width=width)
         self.output = nn.Linear(width, n_symbols)
 
     def embed_inputs(self, inputs: Ints) -> Tensor:
@@ -42,13 +42,12 @@ class Sketcher(nn.Module):
 
     def step(self, vectors: Tensor, states: Tensor, is_first: Tensor) -> Tensor:
         """A state ends in that of its parent, which a first child takes from the state before."""
-        own, fed = states.split([2 * self.decoder.width, self.decoder.width], dim=1)
-        if not self.flat:
-            fed = torch.where(is_first, own[:, : self.decoder.width], fed)
+        own, fed = states.split([2 * self.decoder.width, self.fed_width], dim=1)
+        fed = torch.where(is_first, own[:, : self.fed_width], fed)
         return torch.cat([self.decoder.step(torch.cat([vectors, fed], dim=1), own), fed], dim=1)
 
     def start(self, memory: Memory) -> Tensor:
-        return pad(self.decoder.start(memory), (0, self.decoder.width))
+        return pad(self.decoder.start(memory), (0, self.fed_width))
 
     def loss(self, memory: Memory, sketches: Sequence[tuple[int, ...]], grammar: Grammar) -> Tensor:
         numbers = grammar.symbols.numbers

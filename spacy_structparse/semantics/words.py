@@ -44,7 +44,7 @@ def gather_words(
             number = grammar.types.numbers.get(kind, 0)
             inside = any(a <= start and end <= b and b - a > end - start for a, b in spans)
             mentions[n, m] = start, end, number, crc32(atom.encode()) % N_NAMES, inside
-            types[first + start : first + end, number, int(inside)] = 1
+            types[first + start : first + end, number, int(inside)] = grammar.reads_mentions
     texts = (u.text[a:b] for u in utterances for a, b in zip(u.starts, u.ends, strict=True))
     return Words(
         lengths=lengths,

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Config, Model, Optimizer
+from thinc.api import Config, Model
 
 from ..errors import InputError
 from ..neural.wrapper import module_shims
@@ -117,20 +117,7 @@ class TibetanSentencizer(BundledPipe):
             module_shims(self.model)[0].reset(n_relations=len(self.labels))
             self.has_weights = True
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from whatever each example has: sentences, words, dependency labels."""
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "TibetanSentencizer.update")
-        self.ensure_weights()
+    def training_batch(self, examples: list[Example]) -> Job | None:
         examples = [example for example in examples if has_gold(example.reference)]
         references = [example.reference for example in examples]
         lengths = np.array([text_length(doc) for doc in references])
@@ -138,11 +125,10 @@ class TibetanSentencizer(BundledPipe):
             if text_length(example.predicted) != length:
                 raise InputError(f"an example's two texts differ: {example.text[:80]!r}")
         clauses = self._find_clauses(example.predicted for example in examples)
-        if len(clauses.lengths):
-            self._add_relations(set().union(*map(relations_in, references)))
-            targets = find_targets(clauses, references, lengths, self.labels)
-            losses[self.name] += self.learn(Job(clauses, targets=targets), drop, sgd)
-        return losses
+        if not len(clauses.lengths):
+            return None
+        self._add_relations(set().union(*map(relations_in, references)))
+        return Job(clauses, targets=find_targets(clauses, references, lengths, self.labels))
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         """The scorer's figures, and `word_f` for the words that this model would find."""

@@ -20,6 +20,10 @@ _BRAT_WORD = re.compile(r"^(T\S+)\t(\S+) (\d+) (\d+)\t", re.M)
 _BRAT_ARC = re.compile(r"^R\S+\t([a-z0-9]+)\S* Arg1:\S+ Arg2:(\S+)", re.M)
 _NANHAI_WORD = re.compile(f"{LETTER}+(?:[་༌]{LETTER}+)*[་༌]?|[A-Za-z0-9༠-༩]+|[^\\s\ufeff+-]")
 _TIBETAN = re.compile(LETTER)
+# A syllable with no final consonant.
+_OPEN = re.compile(
+    "(?:[\u0f71-\u0f7d\u0f90-\u0fbc]|(?<!\\w)[ཀ-ཬ]|་[ཀ-ཬ]|^[གདབམའ][ཀཁཅཆཇཉཏཐཔཕཙཚཛཞཟཤའགད])$"
+)
 # NTREX has no split of its own. All other documents are for training.
 _NTREX = {
     "dev": """
@@ -127,23 +131,17 @@ def _nanhai(file: Path) -> Document:
     return _at_shads(words)
 
 
-_OPEN = re.compile(
-    "(?:[\u0f71-\u0f7d\u0f90-\u0fbc]|(?<!\\w)[ཀ-ཬ]|་[ཀ-ཬ]|^[གདབམའ][ཀཁཅཆཇཉཏཐཔཕཙཚཛཞཟཤའགད])$"
-)
-
-
 def _old_tibetan(folder: Path) -> Iterator[Document]:
     """Only the Annals' units follow a translation. Neither text marks its unannotated words."""
     for file in sorted(folder.glob("*.conllu")):
         for document in read_conllu(file):
-            sentences = [
-                [
-                    word._replace(relation=word.relation.partition("-")[0].replace("argl", "arg1"))
-                    for word in sentence
-                ]
-                for sentence in document.sentences
-            ]
+            sentences = [list(map(_plain_relation, words)) for words in document.sentences]
             yield Document(sentences, has_sentences="annals" in file.name)
+
+
+def _plain_relation(word: Word) -> Word:
+    """Without its subtype, and with one slip of the corpus put right."""
+    return word._replace(relation=word.relation.partition("-")[0].replace("argl", "arg1"))
 
 
 def _at_shads(words: Iterable[Word]) -> Document:

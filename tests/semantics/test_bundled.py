@@ -5,7 +5,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_structparse import Tree
+from spacy_structparse import InputError, Tree
 
 QUESTION, FORM = "Which states border Texas?", "answer(state(next_to_2(stateid('texas'))))"
 
@@ -116,3 +116,9 @@ def test_forms_survive_saving_and_other_processes(geo):
         make_geo().from_bytes(geo.to_bytes())(QUESTION),
     ]
     assert [doc._.logical_form for doc in docs] == [FORM] * 5
+
+
+def test_the_bundled_weights_refuse_another_model(geo):
+    model = geo.get_pipe_config("sketch_semparser")["model"] | {"sketch": "flat"}
+    with pytest.raises(InputError, match="fit only its default model"):
+        make_geo(model=model)(QUESTION)

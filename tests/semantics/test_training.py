@@ -76,6 +76,8 @@ def test_unseen_names_are_copied_and_escaped(trained):
     nlp = trained(call, **{"nlp.lang": "de"})
     assert nlp("text Zoë Park now")._.logical_form == "text(contact('Zoë Park'))"
     assert nlp("call D'Arcy(2,b now")._.logical_form == r"call(contact('D\'Arcy(2,b'))"
+    nlp.get_pipe("sketch_semparser").add_entries({"my big sister": "contact('Ada')"})
+    assert nlp("call my big sister now")._.logical_form == "call(contact('Ada'))"
 
 
 @pytest.mark.parametrize("sketch", ["tree", "flat", "none"])
