@@ -166,8 +166,11 @@ commands:
     help: Train and score three seeds on each of the paper's three benchmarks.
     script:
       - >-
-        python benchmarks/forms_accuracy.py "${vars.forms.folder}" jobs geo atis
-        --config "${vars.forms.config}" --gpu-id ${vars.gpu}
+        python benchmarks/forms_accuracy.py "${vars.forms.folder}" jobs geo
+        --config configs/sketch_semparser_ensemble.cfg --gpu-id ${vars.gpu}
+      - >-
+        python benchmarks/forms_accuracy.py "${vars.forms.folder}" atis
+        --config configs/sketch_semparser_long.cfg --gpu-id ${vars.gpu}
 
   - name: download-tibetan
     help: Download the Tibetan corpora, and verify their checksums.

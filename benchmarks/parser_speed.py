@@ -7,6 +7,7 @@ gold words and sentences, and its best batch size. Both are credited with the go
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
@@ -22,10 +23,10 @@ SINGLES = 100
 
 
 def for_peer(tree: Tree) -> Tree:
-    """supar needs escaped words, and trips on a final backslash."""
+    """supar trips on brackets, spaces and backslashes in words."""
     return tree.fold(
         lambda label, children: Tree(
-            label, [c.replace("\\", "/") if isinstance(c, str) else c for c in children]
+            label, [re.sub(r"[()\\\s]", "/", c) if isinstance(c, str) else c for c in children]
         )
     )
 

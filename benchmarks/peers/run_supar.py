@@ -25,6 +25,7 @@ def main() -> None:
     schedule = {"decay": 0.75, "decay_steps": 5000, "checkpoint": False}
     path = str(trees.with_name("model"))
     parser = CRFConstituencyParser.build(path, **data, **model, **adam, **schedule)
+    parser.save(path)  # Training reloads it, and saves one only if the score rises.
     parser.train(**data, epochs=1, buckets=4, batch_size=200, mbr=False, verbose=False)
     for line in sys.stdin:
         request = json.loads(line)
