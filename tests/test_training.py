@@ -33,11 +33,11 @@ def test_spacy_train(root, tmp_path, paths, small_model, name, settings, least):
 
 def test_the_bundled_parser_and_then_its_result_train_further(root, tmp_path, paths):
     config = root / "configs/distance_parser_tune.cfg"
-    steps = {"training.max_steps": 50, "training.batcher.size": 100}
+    steps = {"training.max_steps": 200, "training.batcher.size": 100}
     spacy_train(config, tmp_path, overrides=paths | steps)
     first = spacy.load(tmp_path / "model-best")
     assert {"NP", "THING"} <= set(first.get_pipe("distance_parser").labels)
-    assert best_score(tmp_path) > 0.5
+    assert best_score(tmp_path) > 0.9
 
     (tmp_path / "new.mrg").write_text("(NEW (A a) (B b))\n")
     source = f'source = "{(tmp_path / "model-best").as_posix()}"'
