@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..files import decode, list_files, replacing
 from ..semantics.corpus import create_pairs_reader
 from ..tibetan.corpus import create_tibetan_reader
-from ..tibetan.script import LETTER
+from ..tibetan.script import TIBETAN
 from .options import COMPONENTS, GpuOption, ModelOption, load_pipeline
 
 SENTENCES_PER_DOC = 100
@@ -106,7 +106,7 @@ def _suited(path: Path) -> str:
     for file in list_files(path)[:1]:
         text = "(" if file.suffix.lower() == ".spacy" else decode(file.read_bytes(), file).lstrip()
         if not text.startswith("("):
-            if re.search(LETTER, text):
+            if TIBETAN.search(text):
                 return "tibetan_sentencizer"
             if re.search(r"\S\t\S", text):
                 return "sketch_semparser"

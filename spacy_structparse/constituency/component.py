@@ -116,7 +116,7 @@ class DistanceParser(BundledPipe):
         usable = [_has_trees(example) for example in examples]
         if not any(usable):
             return None
-        parses = [_gold_parse(example) for example in examples if _has_trees(example)]
+        parses = list(map(_gold_parse, itertools.compress(examples, usable)))
         if self._add_classes(*_classes_in(parses)):
             network_shim(self.model).grow(**self._sizes)
         tag_ids = {tag: i for i, tag in enumerate(self.tags)}

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
+from spacy.vocab import Vocab
 from thinc.api import Config, Model
 
 from ..errors import InputError
@@ -57,9 +58,9 @@ class SketchSemparser(BundledPipe):
 
     def __init__(
         self,
-        nlp: Language,
-        name: str,
+        vocab: Vocab,
         model: Model,
+        name: str,
         scorer: Callable | None,
         unit: Literal["doc", "sentence"],
         beam_width: int,
@@ -68,7 +69,7 @@ class SketchSemparser(BundledPipe):
     ) -> None:
         if beam_width < 1:
             raise InputError(f"expected a beam_width of at least 1, got {beam_width}")
-        super().__init__(nlp.vocab, model, name, scorer)
+        super().__init__(vocab, model, name, scorer)
         self.unit, self.beam_width, self.min_domain = unit, beam_width, min_domain
         self.coverage_weight = coverage_weight
         self.domain: Domain
@@ -223,7 +224,9 @@ def make_sketch_semparser(
     min_domain: float,
     coverage_weight: float,
 ) -> SketchSemparser:
-    return SketchSemparser(nlp, name, model, scorer, unit, beam_width, min_domain, coverage_weight)
+    return SketchSemparser(
+        nlp.vocab, model, name, scorer, unit, beam_width, min_domain, coverage_weight
+    )
 
 
 def create_calibrator(

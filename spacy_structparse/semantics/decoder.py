@@ -56,9 +56,8 @@ class Decoder(nn.Module):
         scores = torch.baddbmm(
             memory.padding.unsqueeze(1), grid.view(len(counts), -1, self.width), memory.words.mT
         )
-        context, spelling = (
-            pick((scores.softmax(dim=2) @ part).flatten(0, 1), cells) for part in memory[:2]
-        )
+        weights = scores.softmax(dim=2)
+        context, spelling = (pick((weights @ part).flatten(0, 1), cells) for part in memory[:2])
         return self.dropout(self.combine(torch.cat([hidden, context], dim=1)).tanh() + spelling)
 
 

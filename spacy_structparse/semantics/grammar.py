@@ -3,7 +3,7 @@
 Everything is numbered in the order it was met, so a trained model can take on more.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -66,7 +66,7 @@ class Grammar:
     def learn_arities(self, forms: Iterable[Form]) -> None:
         """A conjunction takes any number of arguments, and so does a label seen with three."""
         arities = defaultdict(set)
-        names: Counter[str] = Counter()
+        names = set(self.variables)
         for form in forms:
             names.update(read_atoms(form)[1])
             for node in form.subtrees() if isinstance(form, Tree) else ():
@@ -74,11 +74,11 @@ class Grammar:
         for label, seen in arities.items():
             if self.runs or is_conjunction(label) or len(seen) > 2:
                 self.lists.setdefault(label, 1 if self.runs else max(min(seen), 1))
-        self.variables = sorted({*self.variables, *names}, key=lambda name: (len(name), name))
+        self.variables = sorted(names, key=lambda name: (len(name), name))
 
     def analyse(self, form: Form) -> Analysis:
-        form = join_runs(form) if self.runs else form
         if self.runs:
+            form = join_runs(form)
             atoms = [Atom(Role.CONSTANT, leaf) for leaf in _leaves(form)]
         else:
             atoms, _ = read_atoms(form)

@@ -80,9 +80,8 @@ class Sketcher(nn.Module):
         """The best sketches of each utterance. A path's place is its frame and latest state."""
         symbols, numbers = grammar.symbols.items, grammar.symbols.numbers
         banned = np.zeros((5, len(symbols)), dtype=np.float32)  # Rows as `_situation` numbers them.
-        banned[:, numbers[ROOT]] = banned[[0, 2], numbers[END]] = banned[
-            2:4, numbers[HOLE]
-        ] = banned[4] = -np.inf
+        banned[:, numbers[ROOT]] = banned[4] = -np.inf
+        banned[[0, 2], numbers[END]] = banned[2:4, numbers[HOLE]] = -np.inf
         bans = memory.words.new_tensor(banned)
 
         def expand(paths: Sequence[Path]) -> tuple[Tensor, Advance]:

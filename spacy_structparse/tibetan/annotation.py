@@ -78,7 +78,7 @@ def _set_probabilities(doc: Doc, cuts: Ints, probabilities: np.ndarray) -> None:
     found = zip(
         [0, *cuts[at_token].tolist()], [1.0, *probabilities[at_token].tolist()], strict=True
     )
-    # Where spaCy keeps a token's extension values. Setting them one by one is ten times slower.
+    # Where spaCy keeps a token's extension values. This spares making a Token for each.
     values: Any = {("._.", PROBABILITY, at, None): value for at, value in found}
     doc.user_data.update(values)
 

@@ -18,6 +18,7 @@ from .clauses import ALWAYS, NEVER
 from .formats import Document, Word, read_conllu, read_sentence_lines
 from .labels import REGISTERS
 from .targets import GOLD_WORDS
+from .texts import text_of
 
 MIN_CHARACTERS = 50
 
@@ -90,6 +91,6 @@ def create_tibetan_reader(
         if path is None:
             raise InputError("no corpus is named: set --paths.train and --paths.dev")
         for doc in read_docs(Path(path), nlp.vocab, max_characters, repeats):
-            yield Example(nlp.make_doc(doc.text), doc)
+            yield Example(nlp.make_doc(text_of(doc)), doc)
 
     return read

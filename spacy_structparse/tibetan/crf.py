@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ..neural.heads import pick
-from ..neural.ragged import Ints, positions
+from ..neural.ragged import Ints, offsets, positions
 
 
 class CRF(nn.Module):
@@ -22,7 +22,7 @@ class CRF(nn.Module):
 
     def loss(self, scores: Tensor, lengths: Ints, labels: Ints) -> Tensor:
         """Minus the log probability of the labels. A negative label is unknown: summed over."""
-        known = np.repeat(np.add.reduceat(labels >= 0, np.cumsum(lengths) - lengths) > 0, lengths)
+        known = np.repeat(np.add.reduceat(labels >= 0, offsets(lengths)) > 0, lengths)
         if not known.any():
             return scores.new_zeros((), dtype=torch.float32)
         lengths = lengths[known[np.cumsum(lengths) - 1]]

@@ -6,7 +6,7 @@ from enum import IntFlag
 from functools import lru_cache
 from zlib import crc32
 
-from .script import AFFIX, LETTER, TSHEGS
+from .script import AFFIX, TIBETAN, TSHEGS
 
 _PARTICLE_CLASSES = {
     "case": "ཀྱི གི གྱི ཡི ཀྱིས གིས གྱིས ཡིས ལ ལས ནས ན དུ ཏུ སུ རུ པར བར པས བས",
@@ -19,7 +19,6 @@ _PARTICLE_CLASSES = {
 }
 _CLASS_OF = {word: name for name, words in _PARTICLE_CLASSES.items() for word in words.split()}
 _ABBREVIATION = re.compile(r"(?i:[a-z]|.*\..*|mrs?|ms|dr|prof|st|jr|sr|vs|no|vol|pp|ed|fig|cf|mt)")
-_TIBETAN = re.compile(LETTER)
 _BARE_END = re.compile("[ཀགཤ][\u0f72\u0f7a-\u0f7d]?$")
 # Emphasis marks go, and tshegs inside a word become one plain tsheg.
 _EMPHASIS, _TSHEG_RUN = re.compile("[\u0f35\u0f37]"), re.compile(f"[{TSHEGS}]+")
@@ -38,7 +37,7 @@ class Kind(IntFlag):
 @lru_cache(maxsize=100_000)
 def describe(unit: str) -> tuple[int, ...]:
     """A unit's Kind, then the hashes of its features, the first two for the whole of it."""
-    if _TIBETAN.match(unit):
+    if TIBETAN.match(unit):
         unit = _TSHEG_RUN.sub("་", _EMPHASIS.sub("", unicodedata.normalize("NFKD", unit)))
         group = _CLASS_OF.get(unit, "")
         kind = Kind.BARE * bool(_BARE_END.search(unit)) | Kind.QUOTATIVE * (group == "quoting")

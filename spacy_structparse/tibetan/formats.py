@@ -1,16 +1,14 @@
 """Reading one sentence a line, and CoNLL-U."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..files import read_lines
-from .script import LETTER
+from .script import TIBETAN
 
 NOT_SENTENCES = "# sentences = no"  # A CoNLL-U comment: this document's units are no gold.
-_TIBETAN = re.compile(LETTER)
 
 
 class Word(NamedTuple):
@@ -32,7 +30,7 @@ def read_sentence_lines(file: Path, *, tsheg_joins: bool = False) -> Iterator[Do
     A space joins them, but with `tsheg_joins`, none follows a final tsheg.
     """
     lines = [line.split() for line in read_lines(file)]
-    if any(lines) and not any(_TIBETAN.search(piece) for line in lines for piece in line):
+    if any(lines) and not any(TIBETAN.search(piece) for line in lines for piece in line):
         raise InputError(f"{file}: no Tibetan script found")
     sentences: list[list[Word]] = []
     for pieces in [*lines, []]:

@@ -12,14 +12,13 @@ from spacy.util import minibatch
 from ..files import decode, read_lines, replacing
 from .formats import NOT_SENTENCES, Document, Word, read_conllu
 from .labels import NO_RELATION
-from .script import AFFIX, LETTER, SHADS
+from .script import AFFIX, LETTER, SHADS, TIBETAN
 
 SPLITS = ("train", "dev", "test")
 _TMX, _XML = "{http://www.lisa.org/tmx14}", "{http://www.w3.org/XML/1998/namespace}"
 _BRAT_WORD = re.compile(r"^(T\S+)\t(\S+) (\d+) (\d+)\t", re.M)
 _BRAT_ARC = re.compile(r"^R\S+\t([a-z0-9]+)\S* Arg1:\S+ Arg2:(\S+)", re.M)
 _NANHAI_WORD = re.compile(f"{LETTER}+(?:[་༌]{LETTER}+)*[་༌]?|[A-Za-z0-9༠-༩]+|[^\\s\ufeff+-]")
-_TIBETAN = re.compile(LETTER)
 # A syllable with no final consonant.
 _OPEN = re.compile(
     "(?:[\u0f71-\u0f7d\u0f90-\u0fbc]|(?<!\\w)[ཀ-ཬ]|་[ཀ-ཬ]|^[གདབམའ][ཀཁཅཆཇཉཏཐཔཕཙཚཛཞཟཤའགད])$"
@@ -120,7 +119,7 @@ def _nanhai(file: Path) -> Document:
     found = _NANHAI_WORD.findall(decode(file.read_bytes(), file))
     words = []
     for word, following in zip(found, [*found[1:], ""], strict=True):
-        is_tibetan = bool(_TIBETAN.match(word[-1]))
+        is_tibetan = bool(TIBETAN.match(word[-1]))
         affix = AFFIX.search("ཀ" + following)
         # ར and ས are also nouns, but an affix cannot follow a closed syllable.
         takes_affix = affix and affix[0] == following and (len(following) > 1 or _OPEN.search(word))

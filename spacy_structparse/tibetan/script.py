@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 LETTER = "[\u0f00\u0f18\u0f19\u0f35\u0f37\u0f39\u0f3e-\u0fbc]"
+TIBETAN = re.compile(LETTER)
 TSHEGS = "་༌"
 SHADS = "།༎༏༐༑༔༈"
 HEAD_MARKS = "༁༂༃༄༅༆༇༉༊࿐࿑࿓࿔"
