@@ -12,15 +12,18 @@ PRIOR_WEIGHT = 3.0  # Keeps a fit to a few examples near the prior.
 
 
 def fit_logistic(
-    inputs: np.ndarray, are_right: Sequence[bool], prior: Sequence[float]
+    inputs: np.ndarray,
+    are_right: Sequence[bool] | np.ndarray,
+    prior: Sequence[float],
+    prior_weight: Sequence[float] | float = PRIOR_WEIGHT,
 ) -> list[float]:
     """The weights of a logistic regression on (examples, inputs), by Newton's method."""
     weights = np.zeros(len(prior))
     for _ in range(30):
         expected = 1 / (1 + np.exp(-inputs @ weights))
-        gradient = inputs.T @ (expected - are_right) + PRIOR_WEIGHT * (weights - prior)
+        gradient = inputs.T @ (expected - are_right) + (weights - prior) * prior_weight
         curvature = (inputs.T * expected * (1 - expected)) @ inputs
-        weights -= np.linalg.solve(curvature + PRIOR_WEIGHT * np.eye(len(prior)), gradient)
+        weights -= np.linalg.solve(curvature + np.eye(len(prior)) * prior_weight, gradient)
     return weights.tolist()
 
 

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
 from .bert import read_pieces
+from .encoded import by_doc
 from .heads import pick, table
 from .pieces import piece_ids
 from .ragged import Ints, offsets
@@ -99,7 +100,7 @@ def _forward(
     spell: Callable[[str], str], model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable]:
     if not any(map(len, docs)):
-        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
+        return by_doc(model, docs, None, is_train)
     tokens = np.concatenate([doc.to_array(ORTH) for doc in docs])
     orths, word_of_token = np.unique(tokens, return_inverse=True)
     strings = docs[0].vocab.strings
@@ -107,11 +108,4 @@ def _forward(
         strings = {token.orth: token.text for doc in docs for token in doc}  # type: ignore[assignment]
     words = [spell(strings[orth]) for orth in orths.tolist()]
     hashes = np.array([feature_hashes(word) for word in words], dtype=np.int64)
-    vectors, backprop_table = model.layers[0]((hashes, (words, word_of_token)), is_train)
-
-    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
-        backprop_table(model.ops.xp.concatenate(d_vectors))
-        return []
-
-    ends = np.cumsum([len(doc) for doc in docs]).tolist()
-    return [vectors[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
+    return by_doc(model, docs, (hashes, (words, word_of_token)), is_train)

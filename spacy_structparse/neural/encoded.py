@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats1d, Floats2d
 
-from .wrapper import ModuleShim, module_shims, wrap_module
+from .wrapper import ModuleShim, wrap_module
 
 
 def over_tok2vec(
@@ -25,7 +25,8 @@ def over_tok2vec(
 
 
 def network_shim(model: Model) -> ModuleShim:
-    return module_shims(model.get_ref("network"))[0]
+    shim: Any = model.get_ref("network").shims[0]
+    return shim
 
 
 def start_afresh(model: Model, docs: list[Doc], **sizes: int) -> None:
@@ -34,6 +35,22 @@ def start_afresh(model: Model, docs: list[Doc], **sizes: int) -> None:
     tok2vec.initialize(X=docs)
     width = tok2vec.get_dim("nO") if tok2vec.has_dim("nO") else tok2vec.predict(docs)[0].shape[1]
     network_shim(model).reset(input_width=width, **sizes)
+
+
+def by_doc(
+    tok2vec: Model, docs: list[Doc], inputs: Any, is_train: bool
+) -> tuple[list[Floats2d], Callable]:
+    """The end of a tok2vec's forward pass: its layer's vector for each token, Doc by Doc."""
+    if not any(map(len, docs)):
+        return [tok2vec.ops.alloc2f(0, tok2vec.get_dim("nO")) for _ in docs], lambda _: []
+    vectors, backprop_layer = tok2vec.layers[0](inputs, is_train)
+
+    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        backprop_layer(tok2vec.ops.xp.concatenate(d_vectors))
+        return []
+
+    ends = np.cumsum([len(doc) for doc in docs]).tolist()
+    return [vectors[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
 
 
 def _forward(

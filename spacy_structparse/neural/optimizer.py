@@ -1,5 +1,6 @@
 """Thinc's Adam in one pass over the weights, where its own makes a dozen."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -7,7 +8,10 @@ from thinc.api import Optimizer
 from thinc.backends import get_array_ops
 from thinc.optimizers import FloatOrSeq, KeyT
 from thinc.types import FloatsXd
+from torch import Tensor
 from torch.optim.adamw import adamw
+
+State = Callable[[dict[KeyT, Any]], Tensor]
 
 
 class FusedAdam(Optimizer):
@@ -19,13 +23,22 @@ class FusedAdam(Optimizer):
         ops = get_array_ops(weights)
         weights, gradient = ops.as_contig(weights), ops.as_contig(gradient)
 
-        def state(arrays: dict[KeyT, Any]) -> torch.Tensor:
+        def state(arrays: dict[KeyT, Any]) -> Tensor:
             if key not in arrays:
                 arrays[key] = ops.alloc(weights.shape, dtype="float32")
             return torch.from_dlpack(arrays[key])
 
         # Views, wherever the arrays are. `xp2torch` would copy NumPy's to an Apple GPU.
         weight, slope = torch.from_dlpack(weights), torch.from_dlpack(gradient)
+        self.step(key, weight, slope, state, lr_scale)
+        slope.zero_()
+        self.nr_update[key] += 1
+        if self.averages is not None:  # At Thinc's pace.
+            state(self.averages).lerp_(weight, max(9 / (10 + self.nr_update[key]), 1e-4))
+        return weights, gradient
+
+    def step(self, key: KeyT, weight: Tensor, slope: Tensor, state: State, lr_scale: float) -> None:
+        """Change the weight in place. `state` gives its own entry in a dict of moments."""
         excess = slope.flatten().dot(slope.flatten()).sqrt() / (self.grad_clip or torch.inf)
         adamw(
             [weight],
@@ -44,11 +57,6 @@ class FusedAdam(Optimizer):
             eps=self.eps,
             maximize=False,
         )
-        slope.zero_()
-        self.nr_update[key] += 1
-        if self.averages is not None:  # At Thinc's pace.
-            state(self.averages).lerp_(weight, max(9 / (10 + self.nr_update[key]), 1e-4))
-        return weights, gradient
 
 
 def create_fused_adam(

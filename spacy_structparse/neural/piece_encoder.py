@@ -13,6 +13,8 @@ from torch import Tensor, nn
 
 from .attention import Attention
 from .bert import copy_layers, read_pieces
+from .encoded import by_doc
+from .heads import pick
 from .pieces import piece_ids
 from .ragged import Ints
 from .shapes import round_size
@@ -21,12 +23,15 @@ from .wrapper import ModuleShim, module_shims, wrap_module
 
 class PieceBatch(NamedTuple):
     lengths: Ints  # Of the sequences, in pieces.
-    owners: Ints  # Each piece's token. `[CLS]` and `[SEP]` have the one after the last.
-    n_tokens: int
+    owners: Ints  # Each piece's token. For `[CLS]` and `[SEP]`, its sequence, after all the tokens.
+    n_tokens: Ints  # Of each sequence.
 
 
 class PieceEncoder(nn.Module):
-    """A token's vector is the mean of its pieces'. The pieces' own vectors are not trained."""
+    """A token's vector is the mean of its pieces', plus a share of `[CLS]` and `[SEP]`.
+
+    So a Doc's mean is close to the encoder's own. The pieces' own vectors are not trained.
+    """
 
     vectors: Tensor
 
@@ -43,9 +48,12 @@ class PieceEncoder(nn.Module):
         """(pieces,) to (tokens, width)."""
         states = self.attention(self.vectors.index_select(0, ids).float(), batch.lengths).float()
         owners = torch.as_tensor(batch.owners, device=states.device)
-        totals = states.new_zeros(batch.n_tokens + 1, states.shape[1]).index_add(0, owners, states)
+        size = int(batch.n_tokens.sum())
         counts = np.bincount(batch.owners).clip(min=1)
-        return (totals / totals.new_tensor(counts[:, None]))[:-1]
+        counts[size:] = batch.n_tokens + 2
+        totals = states.new_zeros(len(counts), states.shape[1]).index_add(0, owners, states)
+        means = totals / totals.new_tensor(counts[:, None])
+        return means[:size] + pick(means, np.arange(size, len(counts)).repeat(batch.n_tokens))
 
 
 def build_piece_encoder(
@@ -71,28 +79,20 @@ def _init(name: str, model: Model, X: list[Doc] | None = None, Y: object = None)
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    if not (n_tokens := sum(map(len, docs))):
-        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
-    known = module_shims(model)[0].module.piece_ids
+    n_tokens, known = sum(map(len, docs)), module_shims(model)[0].module.piece_ids
     words = [[token.norm_ for token in doc] for doc in docs]  # So that `n't` is `not`.
     split = {word: piece_ids(word, known) for word in {word for own in words for word in own}}
-    ids, owners, lengths, token = [], [], [], 0
-    for own in words:
+    ids, owners, lengths, sizes, token = [], [], [], list(map(len, docs)), 0
+    for sequence, own in enumerate(words, n_tokens):
         ids += [known["[CLS]"], *(piece for word in own for piece in split[word]), known["[SEP]"]]
         inner = [n for n, word in enumerate(own, token) for _ in split[word]]
-        owners += [n_tokens, *inner, n_tokens]
+        owners += [sequence, *inner, sequence]
         lengths.append(len(inner) + 2)
         token += len(own)
     if is_train and (spare := round_size(len(ids), bits=5) - len(ids)):  # For fewer kernels.
         ids += [known["[SEP]"]] * spare
-        owners += [n_tokens] * spare
+        owners += [n_tokens + len(docs)] * spare
+        sizes.append(0)
         lengths.append(spare)
-    batch = PieceBatch(np.array(lengths), np.array(owners), n_tokens)
-    vectors, backprop_layers = model.layers[0]((np.array(ids), batch), is_train)
-
-    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
-        backprop_layers(model.ops.xp.concatenate(d_vectors))
-        return []
-
-    ends = np.cumsum([len(doc) for doc in docs]).tolist()
-    return [vectors[end - len(doc) : end] for doc, end in zip(docs, ends, strict=True)], backprop
+    batch = PieceBatch(np.array(lengths), np.array(owners), np.array(sizes))
+    return by_doc(model, docs, (np.array(ids), batch), is_train)

@@ -26,3 +26,13 @@ def positions(lengths: Ints) -> Ints:
 def run_lengths(is_first: Bools) -> Ints:
     """The lengths of the sequences whose first items are marked."""
     return np.diff(np.flatnonzero(is_first), append=len(is_first))
+
+
+def preceding(values: np.ndarray) -> np.ndarray:
+    """The value before each, and the last for the first. Quicker than `np.roll`."""
+    return np.concatenate([values[-1:], values[:-1]])
+
+
+def following(values: np.ndarray) -> np.ndarray:
+    """The value after each, and the first for the last."""
+    return np.concatenate([values[1:], values[:1]])

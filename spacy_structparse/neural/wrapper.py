@@ -1,10 +1,12 @@
 """The Thinc layer that holds a torch module."""
 
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import srsly
 import torch
@@ -46,7 +48,12 @@ class ModuleShim(PyTorchShim):
         self.rate_factor = rate_factor
         self.start = start
         self.module: Any = None
+        self._forget_weights()
+
+    def _forget_weights(self) -> None:
+        """Drop all that was derived from weights that have changed."""
         self._inference_copy: nn.Module | None = None
+        self.fingerprint: int = uuid4().int  # Shims share one only if they loaded the same bytes.
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_inference_copy": None}
@@ -59,7 +66,7 @@ class ModuleShim(PyTorchShim):
 
     def _take(self, module: nn.Module, sizes: dict[str, Any]) -> None:
         self.module, self.cfg = module.to(self.device).eval(), sizes
-        self._inference_copy = None
+        self._forget_weights()
 
     def grow(self, **sizes: int) -> None:
         """Enlarge the parameters that depend on these sizes, keeping all that was learned."""
@@ -117,7 +124,7 @@ class ModuleShim(PyTorchShim):
             yield (self.id, f"{name}[{len(parameter)}]"), parameter
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        self._inference_copy = None
+        self._forget_weights()
         factors = getattr(self.module, "rate_factors", {})
         for key, parameter in self._keyed_parameters():
             if parameter.grad is not None:
@@ -132,11 +139,11 @@ class ModuleShim(PyTorchShim):
         swaps = [(p, p.data, params[key]) for key, p in self._keyed_parameters() if key in params]
         for parameter, _, replacement in swaps:
             parameter.data = xp2torch(replacement, device=parameter.device)
-        self._inference_copy = None
+        self._forget_weights()
         try:
             yield
         finally:
-            self._inference_copy = None
+            self._forget_weights()
             for parameter, original, _ in swaps:
                 parameter.data = original
 
@@ -153,6 +160,7 @@ class ModuleShim(PyTorchShim):
                 module = self.build(**saved["sizes"])
             module.load_state_dict(load_weights(saved["weights"]), assign=True)
             self._take(module, saved["sizes"])
+            self.fingerprint = zlib.crc32(bytes_data)
         return self
 
 

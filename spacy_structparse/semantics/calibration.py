@@ -6,10 +6,31 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..calibration import fit_logistic
+from ..calibration import PRIOR_WEIGHT, fit_logistic
 
 EDGE = 1e-4
-KEPT_SHARE = 0.99  # Of the right forms on held-out data, to be judged more likely inside than out.
+FIT_EDGE = 0.01  # Or a few surprises at the extremes would flatten the whole line.
+KEPT_SHARE = 0.99  # Of the held-out utterances in the domain, to be judged so.
+
+
+class Outcome(NamedTuple):
+    """Of the best form of a held-out utterance."""
+
+    probability: float
+    domain_cost: float
+    is_right: bool
+    has_form: bool
+
+
+class Prior(NamedTuple):
+    line: tuple[float, float]
+    weights: tuple[float, float]
+    is_pretrained: bool
+
+
+FROM_SCRATCH = Prior((1.0, 0.0), (PRIOR_WEIGHT, PRIOR_WEIGHT), False)
+# Near the fits on SNIPS and HWU64 dev, and on GEO and ATIS dev. A small dev set moves them little.
+FOR_CALLS, FOR_LOGIC = Prior((0.6, 0.7), (300, 30), True), Prior((0.85, 1.0), (300, 30), True)
 
 
 class Calibration(NamedTuple):
@@ -20,18 +41,18 @@ class Calibration(NamedTuple):
     domain_weight: float = 1.0  # Under 1 where the domain is wider than its classifier thinks.
 
     @classmethod
-    def fit(
-        cls,
-        probabilities: Sequence[float],
-        domain_costs: Sequence[float],
-        are_right: Sequence[bool],
-    ) -> Self:
-        costs = np.array(domain_costs)
-        highest = np.quantile(costs[list(are_right)], KEPT_SHARE) if any(are_right) else 0.0
+    def fit(cls, outcomes: Sequence[Outcome], prior: Prior = FROM_SCRATCH) -> Self:
+        if not outcomes:
+            return cls(*prior.line)
+        probabilities, costs, are_right, have_forms = map(np.array, zip(*outcomes, strict=True))
+        # A parser from scratch does well to refuse what it would get wrong.
+        kept = np.sort(costs[have_forms if prior.is_pretrained else are_right])
+        n_refused = max(round((1 - KEPT_SHARE) * len(kept)), prior.is_pretrained)
+        highest = kept[-1 - n_refused] if len(kept) > n_refused else 0.0
         weight = math.log(2) / max(float(highest), math.log(2))
-        raw = np.clip(np.exp(-weight * costs) * probabilities, EDGE, 1 - EDGE)
+        raw = np.clip(np.exp(-weight * costs) * probabilities, FIT_EDGE, 1 - FIT_EDGE)
         inputs = np.column_stack([np.log(raw / (1 - raw)), np.ones(len(raw))])
-        slope, intercept = fit_logistic(inputs, are_right, cls()[:2])
+        slope, intercept = fit_logistic(inputs, are_right, prior.line, prior.weights)
         return cls(max(slope, 0.1), intercept, weight)
 
     def max_cost(self, min_domain: float) -> float:

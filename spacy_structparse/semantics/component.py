@@ -5,7 +5,6 @@ import random
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,22 +22,23 @@ from ..neural.encoded import network_shim, start_afresh
 from ..pipe import BundledPipe, fill_optimizer
 from ..reports import Report
 from . import breakdown, extensions, schema
-from .calibration import Calibration
+from .calibration import FOR_CALLS, FOR_LOGIC, FROM_SCRATCH, Calibration, Outcome
 from .domain import Domain
 from .domain.utterance import MAX_WORDS
 from .extensions import Unit, has_forms, logical_form
-from .network.batch import gather_words
+from .network.batch import first_tokens_of, gather_words
 from .network.semparser import Search, Training
 from .ranking import Parse, rank
 from .readers import read_lexicon
 from .scoring import compare
 from .training.batches import Placed, augmented_batch, plain_batch
+from .training.chatter import find_chatter
 from .training.drafts import Tokenizer
 from .training.example_cache import ExampleCache, start_domain
 from .training.label_vectors import label_vectors
 
 BATCH_COST = 40_000  # An utterance costs the square of its length, and 100 more.
-LABEL_EXAMPLES = 1500  # The most that are encoded for the labels' first vectors.
+SAMPLE_SIZE = 1500  # The most examples that are encoded before training.
 SCRATCH = "The config sketch_semparser_scratch needs no download, and suits any language."
 Entries = Mapping[str, str] | Iterable[tuple[str, str]] | str | Path
 
@@ -158,7 +158,7 @@ class SketchSemparser(BundledPipe):
         if not (placed := self._placed(examples)):
             return None
         if self.model.attrs["pretrained"]:
-            return augmented_batch(placed, self.domain, self._examples.values, self.tokenizer)
+            return augmented_batch(placed, self.domain, self._examples, self.tokenizer)
         docs = [example.predicted for example in examples]
         return docs, plain_batch(docs, placed, self.domain)
 
@@ -172,9 +172,13 @@ class SketchSemparser(BundledPipe):
             if found:
                 gold, notation = logical_form(example.reference), self.domain.grammar.notation
                 is_right = compare(found[0].form, gold, notation).canonical
-                outcomes.append((found[0].score, cost, is_right))
-        columns = zip(*outcomes, strict=True)
-        self.domain.calibration = Calibration.fit(*columns) if outcomes else Calibration()
+                outcomes.append(Outcome(found[0].score, cost, is_right, gold is not None))
+        self._fit(outcomes)
+
+    def _fit(self, outcomes: Sequence[Outcome]) -> None:
+        pretrained = FOR_LOGIC if self.domain.grammar.limits == "roots" else FOR_CALLS
+        prior = pretrained if self.model.attrs["pretrained"] else FROM_SCRATCH
+        self.domain.calibration = Calibration.fit(outcomes, prior)
 
     def break_down(self, examples: Iterable[Example]) -> Report:
         return breakdown.break_down(examples)
@@ -218,7 +222,7 @@ class SketchSemparser(BundledPipe):
             and (utterance := domain.read(unit, merge_names=is_blind)).words
         }
         docs = list(dict.fromkeys(units[n].doc for n in read))
-        first_tokens = dict(zip(docs, accumulate(map(len, docs), initial=0), strict=False))
+        first_tokens = first_tokens_of(docs)
         cost = {n: len(utterance.words) ** 2 + 100 for n, utterance in read.items()}.__getitem__
         batches = list(batch_by_size(sorted(read, key=cost), cost, budget=BATCH_COST))
         words = [
@@ -250,16 +254,22 @@ class SketchSemparser(BundledPipe):
         except EncoderNotFoundError as error:
             raise InputError(f"{error} {SCRATCH}") from error
         if is_pretrained:
-            self._start_labels(examples)
+            self._fit([])
+            self._consult_encoder(examples)
         self.has_weights = True
 
-    def _start_labels(self, examples: Sequence[Example]) -> None:
-        def encode(docs: list[Doc]) -> list[Any]:
+    def _consult_encoder(self, examples: Sequence[Example]) -> None:
+        """Take the labels' first vectors from the pretrained encoder, and what to refuse."""
+
+        def encode(texts: Iterable[str | Doc]) -> list[Any]:
+            docs = [self.tokenizer(text) if isinstance(text, str) else text for text in texts]
             return list(map(self.model.ops.to_numpy, self.model.get_ref("tok2vec").predict(docs)))
 
-        sample = self._placed(random.sample(examples, min(len(examples), LABEL_EXAMPLES)))
-        vectors = label_vectors(sample, self.domain, self.tokenizer, encode)
-        network_shim(self.model).module.start_labels(vectors)
+        sample = self._placed(random.sample(examples, min(len(examples), SAMPLE_SIZE)))
+        encoded = list(zip(encode(doc for doc, _ in sample), (eg for _, eg in sample), strict=True))
+        network_shim(self.model).module.start_labels(label_vectors(encoded, self.domain, encode))
+        inside = [vectors for vectors, example in encoded if example.sketch]
+        self._examples.chatter = find_chatter(inside, self.domain.vocabulary.counts, encode)
 
     def _placed(self, examples: Sequence[Example]) -> list[Placed]:
         return [(eg.predicted, found) for eg in examples if (found := self._examples.get(eg))]

@@ -54,9 +54,14 @@ def store(
     unit.doc.user_data[_key(unit, SPANS_STORE)] = tuple(map(tuple, spans))
 
 
+def form_text(form: Any) -> str:
+    """A form may be given as JSON's data."""
+    return form if isinstance(form, str) else json.dumps(form, ensure_ascii=False)
+
+
 def set_form(unit: Unit, form: str | dict | list | None) -> None:
     """Give a reference its right form: as text, as JSON's data, or None if it is to be refused."""
-    text = form if isinstance(form, str) else json.dumps(form, ensure_ascii=False)
+    text = form_text(form)
     candidates = [] if text.strip().lower() in NO_FORM else [Candidate(text, 1.0, None)]
     store(unit, recognise([text]).name, candidates)
 

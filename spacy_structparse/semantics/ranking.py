@@ -7,7 +7,7 @@ that leaves out a phrase of the lexicon, or a number, is as unlikely as training
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .domain import Domain
@@ -164,14 +164,13 @@ def _salient_phrases(
 def _chance_of_omissions(
     domain: Domain,
     utterance: Utterance,
-    salient: Iterable[tuple[range, str | None]],
+    salient: Sequence[tuple[range, str | None]],
     fillings: Sequence[_Filling],
 ) -> float:
     used = {word for filling in fillings for word in filling.words}
     atoms = {filling.atom.text for filling in fillings}
     if any(re.search(r"\d", filling.atom.text) for filling in fillings if not filling.words):
         atoms.add(NUMBER)
-    salient = list(salient)
     used.update(word for words, atom in salient if atom in atoms for word in words)
     chance = 1.0
     for words, _ in salient:

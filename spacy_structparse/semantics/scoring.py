@@ -60,15 +60,16 @@ def _squeeze_runs(form: Form) -> Form:
 
 def judge(examples: Iterable[Example]) -> tuple[list[Verdict], Notation]:
     """A verdict for each annotated Doc or sentence of the references, and their notation."""
-    golds = [(example, gold) for example in examples for gold in annotations(example.reference)]
-    notation = recognise(gold.best.form for _, gold in golds if gold.best)
+    texts = ((example, example.reference.text) for example in examples)
+    golds = [(eg, text, gold) for eg, text in texts for gold in annotations(eg.reference)]
+    notation = recognise(gold.best.form for *_, gold in golds if gold.best)
     verdicts = []
-    for example, (start, end, best) in golds:
+    for example, text, (start, end, best) in golds:
         over = (a for a in annotations(example.predicted) if a.start < end and start < a.end)
         found, gold = _as_one([a.best for a in over if a.best]), best and best.form
         match = compare(found and found.form, gold, notation)
         n_words = sum(start <= token.idx < end for token in example.reference)
-        verdicts.append(Verdict(example.reference.text[start:end], n_words, gold, found, match))
+        verdicts.append(Verdict(text[start:end], n_words, gold, found, match))
     return verdicts, notation
 
 

@@ -7,7 +7,7 @@ import torch
 
 from spacy_structparse import Tree
 from spacy_structparse.calibration import calibration_error
-from spacy_structparse.semantics.calibration import Calibration
+from spacy_structparse.semantics.calibration import FOR_CALLS, Calibration, Outcome
 from spacy_structparse.semantics.domain.grammar import Grammar
 from spacy_structparse.semantics.forms.notations import recognise
 from spacy_structparse.semantics.network.beam import beam_search
@@ -96,7 +96,9 @@ def test_calibration_corrects_overconfidence():
     truths = [rng.random() for _ in range(3000)]
     scores = [p**3 / (p**3 + (1 - p) ** 3) for p in truths]
     are_right = [rng.random() < p for p in truths]
-    calibration = Calibration.fit(scores, [0.0] * len(scores), are_right)
+    calibration = Calibration.fit(
+        [Outcome(p, 0, ok, True) for p, ok in zip(scores, are_right, strict=True)]
+    )
     corrected = [calibration.apply([score])[0] for score in scores]
     assert (
         calibration_error(corrected, are_right) < 0.04 < 0.1 < calibration_error(scores, are_right)
@@ -105,11 +107,17 @@ def test_calibration_corrects_overconfidence():
 
 def test_calibration_widens_a_domain_that_refuses_right_forms():
     for cost, is_admitted in [(0.1, False), (3.0, True)]:
-        calibration = Calibration.fit(
-            [0.9] * 20, [cost] * 10 + [9.0] * 10, [True] * 10 + [False] * 10
-        )
+        outcomes = [Outcome(0.9, cost, True, True), Outcome(0.9, 9.0, False, True)] * 10
+        calibration = Calibration.fit(outcomes)
         assert (calibration.max_cost(0.5) > 2.9) == is_admitted
         assert calibration.max_cost(0.5) < 9
+
+
+def test_neither_one_outlier_nor_refusals_widen_a_pretrained_domain():
+    inside, odd = Outcome(0.9, 0.1, True, True), Outcome(0.9, 3.0, False, True)
+    outcomes = [*[inside] * 70, odd, *[Outcome(0.1, 9.0, False, False)] * 10]
+    assert Calibration.fit(outcomes, FOR_CALLS).domain_weight == 1
+    assert Calibration.fit([*outcomes, odd], FOR_CALLS).max_cost(0.5) == pytest.approx(3.0)
 
 
 def test_keywords_take_the_order_that_every_training_form_agrees_with():

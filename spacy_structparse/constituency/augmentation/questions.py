@@ -1,6 +1,6 @@
 """Questions whose subject is a gerund phrase, as in "Is eating late bad?". Treebanks have few."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from random import choice, random
 
 from ..parse import Parse
@@ -9,7 +9,7 @@ from .editing import SpacedParse
 LONGEST_GERUND = 7  # Words.
 
 
-def with_gerund_subject(text: SpacedParse, recent: Iterable[SpacedParse]) -> SpacedParse:
+def with_gerund_subject(text: SpacedParse, recent: Sequence[SpacedParse]) -> SpacedParse:
     """A question from some recent text, with a gerund phrase from another; or else the text.
 
     Half are instead look-alikes with no gerund, such as "Who is eating late?".

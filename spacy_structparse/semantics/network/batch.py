@@ -1,10 +1,12 @@
 """A batch of utterances as arrays."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ...neural.ragged import Floats, Ints, offsets
 from ..domain import Domain
@@ -25,6 +27,11 @@ class WordBatch(NamedTuple):
     types: Floats  # For each type, whether it is in an outermost mention, or an inner one.
     # (utterances, mentions, 5): start, end (0 for padding), type, hash, whether inside another.
     mentions: Ints
+
+
+def first_tokens_of(docs: Sequence[Doc]) -> dict[Doc, int]:
+    """Where each Doc starts among the tokens of them all."""
+    return dict(zip(docs, accumulate(map(len, docs), initial=0), strict=False))
 
 
 def gather_words(

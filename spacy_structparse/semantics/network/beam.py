@@ -1,13 +1,10 @@
 """Beam search, with all the hypotheses of all utterances in one batch."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from torch import Tensor
-
-MARGIN = math.log(300)  # A hypothesis this far behind the best is dropped.
 
 
 class Hypothesis(Protocol):
@@ -26,17 +23,23 @@ H = TypeVar("H", bound=Hypothesis)
 Advance = Callable[[int, int, float], H]  # From a row and one of its options, at a new score.
 
 
+class Beam(NamedTuple):
+    width: int
+    margin: float  # A hypothesis this far behind the best is dropped.
+
+
 def beam_search(
-    starts: Iterable[H], expand: Callable[[Sequence[H]], tuple[Tensor, Advance[H]]], width: int
+    starts: Iterable[H], expand: Callable[[Sequence[H]], tuple[Tensor, Advance[H]]], beam: Beam
 ) -> list[H]:
     """The best complete hypotheses of each utterance.
 
     `expand` gives the log probabilities of their next steps, as (hypotheses, options).
     """
+    width, margin = beam
     beams: dict[int, list[H]] = defaultdict(list)
     for start in starts:
         beams[start.utterance].append(start)
-    while live := [h for beam in beams.values() for h in beam if not h.is_complete]:
+    while live := [h for kept in beams.values() for h in kept if not h.is_complete]:
         scores, advance = expand(live)
         top = scores.topk(min(width, scores.shape[1]))
         candidates: dict[int, list[tuple[float, int, int]]] = defaultdict(list)
@@ -44,7 +47,7 @@ def beam_search(
             candidates[live[row].utterance] += [
                 (live[row].score + step, row, option)
                 for step, option in zip(steps, options, strict=True)
-                if step > steps[0] - MARGIN
+                if step > steps[0] - margin
             ]
         for utterance, found in candidates.items():
             old = beams[utterance]
@@ -53,6 +56,6 @@ def beam_search(
             beams[utterance] = [
                 old[option] if row < 0 else advance(row, option, score)
                 for score, row, option in found[:width]
-                if score >= found[0][0] - MARGIN
+                if score >= found[0][0] - margin
             ]
-    return [hypothesis for beam in beams.values() for hypothesis in beam]
+    return [hypothesis for kept in beams.values() for hypothesis in kept]

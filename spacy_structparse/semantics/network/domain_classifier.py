@@ -12,8 +12,8 @@ from .encoder import to_grid
 
 WIDTH, REACH = 32, 2
 PRIOR = 4.0  # The log odds for the domain, before any training.
-# A sure form adds TRUST to the log odds for the domain, and a very doubtful one takes it away.
-TRUST, DOUBT = 2.0, -8.0  # The second is the log probability of such a form.
+# A sure form adds TRUST to the log odds for the domain, and a very doubtful one takes DISTRUST.
+TRUST, DISTRUST, DOUBT = 5.5, 2.5, -4.5  # The last is the log probability of such a form.
 
 
 class MeaningClassifier(nn.Module):
@@ -34,7 +34,7 @@ class MeaningClassifier(nn.Module):
         """The costs, given the log probability of each utterance's best form."""
         log_odds = costs + np.log(1e-9 - np.expm1(-costs))
         doubt = np.clip(np.divide(form_scores, DOUBT), 0, 1)
-        return np.logaddexp(0, log_odds + TRUST * (2 * doubt - 1))
+        return np.logaddexp(0, log_odds + doubt * DISTRUST - (1 - doubt) * TRUST)
 
 
 class WordClassifier(nn.Module):

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from ...neural.heads import pick, table
 from ...neural.lstm import PackedBiLSTM
-from ...neural.ragged import ranges
 from ..domain.vocabulary import UNSEEN
 from .batch import N_SHAPES, WordBatch
+from .rows import RowsByUtterance
 
 FEATURE_WIDTH, FEATURE_SCALE = 32, 3
 
@@ -60,7 +60,5 @@ class Encoder(nn.Module):
 
 def to_grid(rows: Tensor, words: WordBatch) -> Tensor:
     """(words, width) to (utterances, longest, width), padded with zeros."""
-    size, longest = len(words.lengths), int(words.lengths.max())
-    cells = torch.as_tensor(ranges(np.arange(size) * longest, words.lengths), device=rows.device)
-    grid = rows.new_zeros(size * longest, rows.shape[1]).index_copy(0, cells, rows)
-    return grid.view(size, longest, -1)
+    size = len(words.lengths)
+    return RowsByUtterance(np.arange(size).repeat(words.lengths), size).to_grid(rows)

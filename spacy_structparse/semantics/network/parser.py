@@ -1,5 +1,6 @@
 """One parser: an encoder, a decoder for the sketch, and another for its slots."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 from ..domain.constraints import Constraints
 from ..training.alignment import AlignedExample
 from .batch import WordBatch
+from .beam import Beam
 from .encoder import Encoder, Memory
 from .grounding import Grounding, Grounds
 from .sketch_decoder import SketchDecoder
@@ -18,6 +20,7 @@ from .slot_loss import slot_loss
 from .slot_search import FormHypothesis, fill_sketches
 
 SketchKind = Literal["tree", "flat", "none"]
+MARGINS = math.log(300), math.log(60)  # Of the beam: from scratch, and pretrained.
 
 
 class Parser(nn.Module):
@@ -91,6 +94,7 @@ class Parser(nn.Module):
         width: int,
     ) -> list[FormHypothesis]:
         memory, grounds = self.encode(tokens, words, constraints)
+        beam = Beam(width, MARGINS[grounds is not None])
         lengths = {n: int(words.lengths[n]) for n in utterances}
-        sketches = self.sketch_decoder.search(memory, grounds, lengths, constraints, width)
-        return fill_sketches(self.slot_decoder, memory, words, sketches, constraints, width)
+        sketches = self.sketch_decoder.search(memory, grounds, lengths, constraints, beam)
+        return fill_sketches(self.slot_decoder, memory, words, sketches, constraints, beam)

@@ -28,6 +28,7 @@ RENAMED = {
     r"(?<=\d)\.(shapes|types)$": r".encoder.\1",
     r"\.sketcher\.": ".sketch_decoder.",
     r"\.filler\.": ".slot_decoder.",
+    r"\.roles\.": ".role_head.",
 }
 
 

@@ -18,14 +18,16 @@ from ...neural.heads import pick, table
 from ...neural.ragged import Ints
 from ..domain.constraints import Constraints
 from ..forms.sketch import END, HOLE, ROOT, Frame, Symbol, frames
-from .beam import Advance, beam_search
-from .decoder import Decoder, RowsByUtterance
+from .beam import Advance, Beam, beam_search
+from .decoder import Decoder
 from .encoder import Memory
 from .grounding import Grounding, Grounds
+from .rows import RowsByUtterance
 
 N_PLACES = 4  # Later children share one embedding of their place.
 SMOOTHING = 0.1
-ROOT_WEIGHT = 3.0  # A grounded root is less sure of itself than later steps, and more often right.
+# A grounded root is more often right than later steps. These are its weights in search and in loss.
+ROOT_WEIGHT, ROOT_LOSS = 3.0, 6.0
 SPARE_SYMBOLS = 8  # A sketch may be twice training's longest, one more for each word, and these.
 
 
@@ -109,10 +111,9 @@ class SketchDecoder(nn.Module):
         is_root, logits = torch.as_tensor(is_root, device=output.device), self.output(output)
         same_label = logits.new_tensor(constraints.label_rows[:, None] == constraints.label_rows)
         shares = logits.softmax(dim=1) + 1e-12
-        logits = torch.where(is_root, (shares / (shares @ same_label)).log(), logits)
-        evenly = pick(memory.padding, steps.utterances).softmax(dim=1)
-        weights = torch.where(is_root, evenly, (attention + upcoming) / 2)
-        return logits + rows.mix(weights, grounds.symbol_scores)
+        roots = (shares / (shares @ same_label)).log() + pick(grounds.root_scores, steps.utterances)
+        later = logits + rows.mix((attention + upcoming) / 2, grounds.symbol_scores)
+        return torch.where(is_root, roots, later)
 
     def loss(
         self,
@@ -150,7 +151,12 @@ class SketchDecoder(nn.Module):
             states.append(self.step(inputs, states[-1].index_select(0, rows), is_first))
         scores = self.score_symbols(torch.cat(states[1:]), steps, memory, grounds, constraints)
         symbols = torch.as_tensor(wanted, device=device)
-        return cross_entropy(scores, symbols, reduction="sum", label_smoothing=SMOOTHING)
+        n_roots = 0 if grounds is None else len(sketches)
+        return ROOT_LOSS * cross_entropy(scores[:n_roots], symbols[:n_roots], reduction="sum") + (
+            cross_entropy(
+                scores[n_roots:], symbols[n_roots:], reduction="sum", label_smoothing=SMOOTHING
+            )
+        )
 
     def search(
         self,
@@ -158,7 +164,7 @@ class SketchDecoder(nn.Module):
         grounds: Grounds | None,
         utterances: dict[int, int],
         constraints: Constraints,
-        width: int,
+        beam: Beam,
     ) -> list[SketchHypothesis]:
         """The best sketches of some utterances, which are given with their lengths."""
         symbols, numbers = constraints.symbols, constraints.numbers
@@ -186,9 +192,11 @@ class SketchDecoder(nn.Module):
             states = self.step(self.embed_inputs(steps), torch.stack(earlier), is_first)
             scores = self.score_symbols(states, steps, memory, grounds, constraints)
             if grounds is not None and not live[0].symbols:
-                scores = ROOT_WEIGHT * scores
-            # Without the smoothing, or long sketches would pay for it.
-            scores = (scores.log_softmax(dim=1) - math.log1p(-SMOOTHING)).clamp(max=0)
+                # The best root keeps its own probability, so that a form's score stays honest.
+                scores = (scores + scores.new_tensor(bans)).log_softmax(dim=1)
+                scores = ROOT_WEIGHT * scores - (ROOT_WEIGHT - 1) * scores.amax(dim=1, keepdim=True)
+            else:  # Without the smoothing, or long sketches would pay for it.
+                scores = (scores.log_softmax(dim=1) - math.log1p(-SMOOTHING)).clamp(max=0)
             state_of = states.unbind()
 
             def advance(row: int, option: int, score: float) -> SketchHypothesis:
@@ -202,7 +210,7 @@ class SketchDecoder(nn.Module):
 
         blank = self.start(memory)[0]
         starts = (SketchHypothesis(n, 0.0, (), 0, Frame(mark=blank), blank) for n in utterances)
-        return beam_search(starts, expand, width)
+        return beam_search(starts, expand, beam)
 
 
 @lru_cache(maxsize=20_000)

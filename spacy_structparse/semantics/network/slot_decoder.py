@@ -63,7 +63,7 @@ class SlotDecoder(nn.Module):
         self.used_words = nn.Linear(2 * width, embed_width, bias=False)
         self.decoder = Decoder(input_width=4 * embed_width, width=width)
         self.output = nn.Linear(width, n_values)
-        self.roles = nn.Linear(width, 1 + n_kinds)
+        self.role_head = nn.Linear(width, 1 + n_kinds)
         self.pointers = nn.Linear(width, 3 * width + N_LENGTHS)
 
     def role(self, slot: OpenSlot) -> int:

@@ -27,7 +27,7 @@ def slot_loss(
     times, roles = _find_targets(model, examples, constraints, context)
     # Where few words have a role, the tagger's gradient does a small encoder more harm than good.
     tagged = memory.words if context.anchored or model.pretrained else memory.words.detach()
-    logits = model.roles(model.decoder.dropout(tagged)) + memory.role_logits
+    logits = model.role_head(model.decoder.dropout(tagged)) + memory.role_logits
     loss = class_loss(logits.flatten(0, 1), roles.ravel())
     if not times:
         return loss

@@ -11,12 +11,13 @@ from torch.nn.functional import pad
 from ...neural.heads import pick
 from ..domain.constraints import NO_ROLE, Choice, Constraints, SlotConstraints
 from .batch import WordBatch
-from .beam import Advance, beam_search
+from .beam import Advance, Beam, beam_search
 from .encoder import Memory
 from .sketch_decoder import SketchHypothesis
 from .slot_decoder import Decision, DecoderContext, SlotDecoder
 
-ROLE_WEIGHT = 0.5  # Of the tagger's log probabilities, against the decoder's.
+# Of the tagger's log probabilities, against the decoder's: from scratch, and pretrained.
+ROLE_WEIGHTS = 0.5, 1.0
 
 
 class FormHypothesis(NamedTuple):
@@ -44,7 +45,7 @@ def fill_sketches(
     words: WordBatch,
     sketches: Sequence[SketchHypothesis],
     constraints: Constraints,
-    width: int,
+    beam: Beam,
 ) -> list[FormHypothesis]:
     """The best forms of each utterance. The tagger shares out what the decoders give them all."""
     usable = [(s, own) for s in sketches if (own := constraints.for_sketch(s.symbols))]
@@ -56,7 +57,7 @@ def fill_sketches(
         FormHypothesis(sketch.utterance, sketch.score, 0.0, own, (), first, blank)
         for (sketch, own), first in zip(usable, context.firsts, strict=True)
     )
-    forms = list(map(search.add_unused_words, beam_search(starts, search.expand, width)))
+    forms = list(map(search.add_unused_words, beam_search(starts, search.expand, beam)))
     owners = np.array([form.utterance for form in forms], dtype=np.int64)
     decoded, tagged = np.full((2, len(words.lengths)), -1e9)
     np.logaddexp.at(decoded, owners, [form.score - form.tagger_score for form in forms])
@@ -78,8 +79,8 @@ class _Search:
         )
         is_template = constraints.is_template + [False] * self.mentions.shape[1]
         self.is_template = torch.as_tensor(is_template, device=context.sketches.device)
-        logits = model.roles(context.memory.words) + context.memory.role_logits
-        roles = ROLE_WEIGHT * logits.log_softmax(dim=2)
+        logits = model.role_head(context.memory.words) + context.memory.role_logits
+        roles = ROLE_WEIGHTS[model.pretrained] * logits.log_softmax(dim=2)
         self.may_share = constraints.shares_words or constraints.anchored
         self.unused = roles[..., NO_ROLE].tolist()
         # (utterances, roles, 1 + words): the tagger's score up to each word.

@@ -11,7 +11,7 @@ from .rows import Row, write_intent
 PARALLEL = ("seq.in", "seq.out", "label")
 NO_INTENT = "slots"
 _TAG = re.compile(r"O|[BIESLU]-\S+")
-_TAGGED = re.compile(r"\s*(\S+)(?:\s+\S+)*?\s+(O|[BIESLU]-\S+)\s*")
+_TAGGED = re.compile(rf"\s*(\S+)(?:\s+\S+)*?\s+({_TAG.pattern})\s*")
 _NUMBERED = re.compile(r"\d+\t(?=[^\t]+\t[^\t]+\t)")  # As in `1<TAB>show<TAB>intent<TAB>O`.
 _INTENT = re.compile(r"#\s*intent\s*[:=]\s*(.*\S)\s*", re.IGNORECASE)
 

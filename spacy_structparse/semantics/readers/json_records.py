@@ -8,6 +8,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...files import LINE_END
+from ..extensions import form_text
 from . import chats, snips
 from .rows import Row, find_fields, write_intent
 
@@ -52,7 +53,7 @@ def _records(file: Path, text: str) -> Iterator[tuple[str, Any]]:
 def _read_record(place: str, record: Any) -> Iterator[Row]:
     messages: Any = record.get("messages") if isinstance(record, dict) else record
     if chats.is_chat(messages):
-        yield from (Row(place, text, _write(calls)) for text, calls in chats.requests(messages))
+        yield from (Row(place, text, form_text(calls)) for text, calls in chats.requests(messages))
     elif not isinstance(record, dict):
         raise InputError(f"expected an object, found {type(record).__name__}")
     elif snips.is_dataset(record):
@@ -63,7 +64,7 @@ def _read_record(place: str, record: Any) -> Iterator[Row]:
             raise InputError(f"expected a string as {names[fields[0]]!r}")
         if names[fields[1]].lower() == "intent" and form and isinstance(form, str):
             form = write_intent(form, _slots(record))
-        yield Row(place, text, _write(form))
+        yield Row(place, text, form_text(form))
     else:
         raise InputError(
             f"expected the keys 'text' and 'form', or 'messages'; found {', '.join(record)[:80]}"
@@ -76,7 +77,3 @@ def _slots(record: dict[str, Any]) -> list[tuple[str, Any]]:
     if isinstance(slots, dict):
         return list(slots.items())
     return [(slot["entity"], slot["value"]) for slot in slots]
-
-
-def _write(form: Any) -> str:
-    return form if isinstance(form, str) else json.dumps(form, ensure_ascii=False)

@@ -2,17 +2,17 @@
 
 import random
 from collections.abc import Sequence
-from itertools import accumulate
 
 from spacy.tokens import Doc
 
 from ..domain import Domain
 from ..domain.utterance import Utterance
-from ..network.batch import WordBatch, gather_words
+from ..network.batch import WordBatch, first_tokens_of, gather_words
 from ..network.semparser import Training
 from .alignment import AlignedExample
 from .augmentation import augment
-from .drafts import Tokenizer, ValuePool
+from .drafts import Tokenizer
+from .example_cache import ExampleCache
 from .negatives import Omission, add_words, make_outsider, marks_of, omit_value
 from .noise import hide_words, scramble
 
@@ -30,9 +30,10 @@ def plain_batch(docs: list[Doc], examples: Sequence[Placed], domain: Domain) -> 
 
 
 def augmented_batch(
-    examples: Sequence[Placed], domain: Domain, pool: ValuePool, tokenizer: Tokenizer
+    examples: Sequence[Placed], domain: Domain, cache: ExampleCache, tokenizer: Tokenizer
 ) -> tuple[list[Doc], Training]:
     """A variant of each example, with negatives, and the new Docs of them all."""
+    pool = cache.values
     varied = [augment(eg, domain, pool, tokenizer) or (doc, eg) for doc, eg in examples]
     originals = [example for _, example in examples if example.sketch]
     omissions = [(doc, o) for doc, eg in varied if eg.sketch and (o := omit_value(eg, domain))]
@@ -41,7 +42,7 @@ def augmented_batch(
             made = add_words(example, random.choice(originals), domain, pool, tokenizer)
             omissions += [made] if made else []
         if random.random() < OUTSIDERS:
-            doc = make_outsider(example, domain, tokenizer)
+            doc = make_outsider(example, domain, cache.chatter, tokenizer)
             varied.append((doc, AlignedExample(domain.read(doc))))
     docs = list(dict.fromkeys(doc for doc, _ in [*varied, *omissions]))
     return docs, _batch(docs, varied, omissions, domain)
@@ -53,7 +54,7 @@ def _batch(
     omissions: Sequence[tuple[Doc, Omission]],
     domain: Domain,
 ) -> Training:
-    first_tokens = dict(zip(docs, accumulate(map(len, docs), initial=0), strict=False))
+    first_tokens = first_tokens_of(docs)
 
     def gather(placed: Sequence[tuple[Doc, AlignedExample | Omission]]) -> WordBatch | None:
         utterances: list[Utterance] = [item.utterance for _, item in placed]

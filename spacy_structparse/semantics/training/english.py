@@ -16,14 +16,22 @@ def _phrases(text: str) -> list[str]:
 OPENERS = _phrases("""
     hey|hi|hello|hey there|hi there|good morning|good evening|yo|okay|ok|so|well|um|uh|alright|
     right|please|excuse me|sorry|hey assistant|listen|oh|hmm|actually|could you|can you|
-    would you please|can you please|I'd like you to|kindly|just|quick one|hey buddy|
-    good afternoon|morning|dear assistant|hello again|hey you|ahem|pardon me|one more thing
+    would you please|can you please|I'd like you to|kindly|just|quick one|hey buddy|good afternoon|
+    morning|dear assistant|hello again|hey you|ahem|pardon me|one more thing|hullo|heya|ahoy|aloha|
+    hola|bonjour|g'day|good day|evening|salutations|sup|what's up|oi|psst|hey friend|hi pal|
+    hello computer|hey robot|ok machine|hi again|hey mate|hello my dear|welcome|erm|er|ah|look|say|
+    anyway|by the way|real quick|quickly|great|cool|nice|yes|yeah|yep|sure|be a dear and|
+    do me a favour and|go ahead and|if you don't mind|sorry to bother you|I was wondering
 """)
 CLOSERS = _phrases("""
     please|thanks|thank you|thanks a lot|thank you very much|many thanks|cheers|for me|
-    for me please|please and thank you|if you can|if you don't mind|if you would|pls|thx|
-    would you|will you|okay|that would be great|much appreciated|thanks so much|thanks!|bye|
-    thanks mate|thanks in advance|thanks again|thank you kindly|I appreciate it|my friend|good night
+    for me please|please and thank you|if you can|if you don't mind|if you would|pls|thx|would you|
+    will you|okay|that would be great|much appreciated|thanks so much|thanks!|bye|thanks mate|
+    thanks in advance|thanks again|thank you kindly|I appreciate it|my friend|good night|
+    thanks a bunch|thanks a ton|thanks heaps|ty|tysm|thnx|thanx|plz|merci|gracias|danke|grazie|
+    you're the best|you rock|I owe you one|most grateful|with thanks|appreciate that|bless you|
+    goodbye|see you|ciao|take care|regards|kind regards|buddy|pal|dude|sir|dear|love|alright|yeah|
+    that's all|that is it|lovely|great|awesome|perfect|no rush|if possible|eh
 """)
 LINKS = _phrases(
     "and|and|and|and then|, and|and also|then|, then|. Also|, and after that|but|plus|."
@@ -67,6 +75,18 @@ ADJECTIVES = _words("""
     purple quiet rare rusty safest second slow smallest spare strongest tiny unused usual wet
     wooden worst
 """)
+_NAMES = _phrases("""
+    Einstein|Napoleon|Lincoln|Cleopatra|Darwin|Gandhi|Marie Curie|Serena Williams|Messi|Newton|
+    Churchill|Pele|Michael Jordan|Aristotle|Columbus|Tesla|Mandela|Usain Bolt|the Pope|the Queen
+""")
+_PLACES = _phrases("""
+    Brazil|Kenya|Japan|Canada|Egypt|Peru|Norway|India|Australia|Mars|Antarctica|Europe|Texas|Rome|
+    the Sahara|the Pacific|Everest|China|Mexico|the world|this country|my town
+""")
+_GROUPS = _phrases("""
+    the Lakers|the Yankees|Arsenal|the Celtics|Real Madrid|the Packers|Google|Microsoft|Nike|NASA|
+    Samsung|Toyota|the Senate|the Romans|the Vikings|the Democrats|the Olympics|the World Cup
+""")
 _CHATTER = _phrases("""
     how do I {v} a {n}|how can I {v} my {n}|how do you {v} {n}s|{v} the {n}|{v} my {n}|
     what is the {n} of a {n}|what is a {n}|what are {n}s made of|what does a {n} {v}|
@@ -85,10 +105,24 @@ _CHATTER = _phrases("""
     find me a {n} who can {v} {n}s|search for {a} {n}s|show me the {a} {n}s|
     what {n}s are there in the {n}|can you {v} a {n} for me|let me know if the {n} is {a}|
     how often should I {v} the {n}|what will the {n} be worth in {d} years|
-    is there a {n} near the {n}|who has the most {n}s|
-    give me a list of {a} {n}s|what's the {a} {n} in the world|how big is the {a} {n}|
-    why is my {n} not working|do I need a {n} to {v} a {n}|what do you think about {n}s|
-    check my {n} for {n}s|set up a {n} with the {n}|when is the next {n} {n}|send the {n} to my {n}
+    is there a {n} near the {n}|who has the most {n}s|give me a list of {a} {n}s|
+    what's the {a} {n} in the world|how big is the {a} {n}|why is my {n} not working|
+    do I need a {n} to {v} a {n}|what do you think about {n}s|check my {n} for {n}s|
+    set up a {n} with the {n}|when is the next {n} {n}|send the {n} to my {n}|how old is {w}|
+    when was {w} born|what did {w} {v}|how tall was {w}|who is {w} married to|
+    how many awards did {w} win|give me facts about {w}|what is {w} famous for|
+    where did {w} grow up|how many people live in {p}|what is the {a} {n} in {p}|
+    who is the leader of {p}|how big is {p}|what language is spoken in {p}|
+    what is going on with the {n} in {p}|is {n} legal in {p}|how far is {p} from {p}|
+    tell me the history of {p}|how many {n}s does {p} have|did {g} win|who beat {g}|
+    what was the score of the game with {g}|who runs {g}|when do {g} start again|
+    how much is {g} worth|what is the latest on {g}|show me stats for {g}|
+    what year was the {n} invented|what year did {g} begin|how long does a {n} last|
+    what are the latest {n} trends|what is the price of {n} right now|where can I buy a {n}|
+    do people like {n}s more than {n}s|what is the average {n} for a {n}|define {n}|
+    what are the symptoms of {n}|is {n} good for my {n}|name the {a} {n}|list the {d} {a} {n}s|
+    I want to {v} a {n}|I would like to learn to {v}|I lost my {n}|please {v} my {n} now|
+    what should I do about my {a} {n}|explain how a {n} can {v}|are there any {a} {n}s this year
 """)
 _TIMES = _phrases("""
     tomorrow|tonight|next week|on Friday|on Sunday morning|at {d} pm|at noon|in an hour|
@@ -169,7 +203,7 @@ def negation(words: Sequence[str], value_starts: Sequence[int]) -> tuple[int, st
 
 
 def _fill(frame: str, seen: Container[str]) -> str:
-    lists = {"n": NOUNS, "v": VERBS, "a": ADJECTIVES}
+    lists = {"n": NOUNS, "v": VERBS, "a": ADJECTIVES, "w": _NAMES, "p": _PLACES, "g": _GROUPS}
     return re.sub(
         r"\{(\w)\}",
         lambda gap: unseen_word(lists[gap[1]], seen) if gap[1] in lists else random_number(),

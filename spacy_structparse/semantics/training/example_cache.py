@@ -22,6 +22,7 @@ class ExampleCache:
     def __init__(self) -> None:
         self._aligned: dict[Key, AlignedExample | None] = {}
         self.values = ValuePool()
+        self.chatter: list[str] = []  # If it is empty, any will do.
 
     def __contains__(self, example: Example) -> bool:
         return _key(example) in self._aligned

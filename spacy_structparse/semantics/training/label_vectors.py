@@ -5,27 +5,27 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ...neural.ragged import Floats
 from ..domain import Domain
 from .alignment import AlignedExample
-from .drafts import Tokenizer
 
 NAME_WEIGHT = 0.5  # Against that of all its examples.
 
 
 def label_vectors(
-    examples: Sequence[tuple[Doc, AlignedExample]],
+    examples: Sequence[tuple[Floats, AlignedExample]],
     domain: Domain,
-    tokenizer: Tokenizer,
-    encode: Callable[[list[Doc]], list[Floats]],
+    encode: Callable[[list[str]], list[Floats]],
 ) -> Floats:
-    """(symbols, width), each of length 1 or 0. A root's examples are whole utterances."""
+    """(symbols, width), each of length 1 or 0. A root's examples are whole utterances.
+
+    Each example comes with its tokens' vectors.
+    """
     labels = [symbol.label for symbol in domain.grammar.symbols.items]
-    names = encode([tokenizer(words_of_label(label or "")) for label in labels])
+    names = encode([words_of_label(label or "") for label in labels])
     uses: dict[str | None, list[Floats]] = defaultdict(list)
-    for (_, example), tokens in zip(examples, encode([doc for doc, _ in examples]), strict=True):
+    for tokens, example in examples:
         if example.sketch and (own := domain.constraints.for_sketch(example.sketch)):
             words = tokens[example.utterance.tokens]
             uses[own.symbols[0].label].append(words.mean(axis=0))

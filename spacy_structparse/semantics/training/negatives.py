@@ -21,7 +21,7 @@ from .augmentation import random_fillers
 from .drafts import Draft, Tokenizer, ValuePool
 
 KINDS = {"request": 6, "negation": 5, "modifier": 6, "conjunct": 2, "adjective": 1}  # Weights.
-NEAR_MISSES = 0.1  # The share of outsiders that keep an example's values.
+NEAR_MISSES = 0.07  # The share of outsiders that keep an example's values.
 ABSORBED = 0.4  # The chance that words added after a value are taken for more of it.
 
 
@@ -52,7 +52,7 @@ def omit_value(example: AlignedExample, domain: Domain) -> Omission | None:
     if not (starts := [n for n, mark in enumerate(marks) if mark % 2]):
         return None
     start = random.choice(starts)
-    end = next(n for n, m in enumerate([*marks, NO_ROLE]) if n > start and m != marks[start] - 1)
+    end = _value_end(marks, start)
     marks[start:end] = [NO_ROLE] * (end - start)
     is_omitted = [start <= n < end for n in range(len(marks))]
     return Omission(example.utterance, example.sketch, marks, is_omitted)
@@ -97,7 +97,9 @@ def add_words(
     return doc, Omission(utterance, example.sketch, [p.mark for p in owners], is_omitted)
 
 
-def make_outsider(example: AlignedExample, domain: Domain, tokenizer: Tokenizer) -> Doc:
+def make_outsider(
+    example: AlignedExample, domain: Domain, chatter: Sequence[str], tokenizer: Tokenizer
+) -> Doc:
     """Talk of other things, or the example with other words for all that told its intent."""
     phrases, ending = _phrases(example, domain)
     seen = domain.vocabulary.counts
@@ -110,9 +112,8 @@ def make_outsider(example: AlignedExample, domain: Domain, tokenizer: Tokenizer)
     n_changed = sum(word != phrase.text for word, phrase in zip(words, phrases, strict=True))
     is_near = n_changed and random.random() < NEAR_MISSES
     before, after = random_fillers()
-    return tokenizer(
-        before + (" ".join(words) if is_near else english.chatter(seen)) + after + ending
-    )
+    text = " ".join(words) if is_near else random.choice(chatter or [english.chatter(seen)])
+    return tokenizer(before + text + after + ending)
 
 
 def _phrases(example: AlignedExample, domain: Domain) -> tuple[list[_Phrase], str]:
@@ -125,6 +126,10 @@ def _phrases(example: AlignedExample, domain: Domain) -> tuple[list[_Phrase], st
     while len(phrases) > 1 and not phrases[-1].text.strip(".?!"):
         phrases.pop()
     return phrases, utterance.text[utterance.ends[len(phrases) - 1] :]
+
+
+def _value_end(marks: Sequence[int], start: int) -> int:
+    return next(n for n, m in enumerate([*marks, NO_ROLE]) if n > start and m != marks[start] - 1)
 
 
 def _starts(phrases: Sequence[_Phrase]) -> list[int]:
@@ -149,10 +154,7 @@ def _add_conjunct(
     values = [chunk for chunk in draft.chunks if chunk.is_value] if draft else []
     if values and len(values) == len(starts := _starts(phrases)):
         value, start = random.choice(list(zip(values, starts, strict=True)))
-        inside = phrases[start].mark - 1
-        end = next(
-            n for n, p in enumerate([*phrases, _Phrase("")]) if n > start and p.mark != inside
-        )
+        end = _value_end([phrase.mark for phrase in phrases], start)
         added = _Phrase(f"{random.choice(['and', 'and', 'or'])} {pool.other(value).text}", 0, True)
         _insert(phrases, end, [added], may_absorb=True)
 

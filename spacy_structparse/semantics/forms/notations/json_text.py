@@ -31,6 +31,7 @@ class Json(Calls):
 
     @classmethod
     def count(cls, forms: Sequence[str]) -> int:
+        """Unlike calls, these need no keyword."""
         return sum(bool(cls.opening.match(form)) for form in forms)
 
     @classmethod
