@@ -48,7 +48,9 @@ vars:
     overrides: ""
     name: sketch_semparser
   tibetan:
-    corpora: ntrex sib200 84000 soas_classical soas_old nanhai
+    corpora: >-
+      ntrex sib200 84000 soas_classical soas_old soas_taranatha nanhai tibetan_news kangyur
+      botok_words verb_stems
     folder: corpus/tibetan
     config: configs/tibetan_sentencizer.cfg
     overrides: ""
@@ -301,6 +303,7 @@ commands:
         python -m spacy_structparse.project train <${vars.tibetan.config}> --${vars.earlier_run}
         --output <training/${vars.tibetan.name}> --gpu-id ${vars.gpu}
         --paths.train <${vars.tibetan.folder}/train> --paths.dev <${vars.tibetan.folder}/dev>
+        --paths.lexicon <${vars.tibetan.folder}/lexicon.tsv>
         --set <${vars.tibetan.overrides}>
     deps: ["${vars.tibetan.folder}/train", "${vars.tibetan.folder}/dev", "${vars.tibetan.config}"]
     outputs: ["training/${vars.tibetan.name}/model-best"]
@@ -327,7 +330,7 @@ commands:
     help: Make it this package's bundled weights.
     script:
       - >-
-        python -m spacy_structparse.project bundle <training/${vars.tibetan.name}/model-best>
+        python -m spacy_structparse.project bundle <training/${vars.tibetan.name}/model-last>
         spacy_structparse/pretrained/tibetan_sentencizer
-    deps: ["training/${vars.tibetan.name}/model-best"]
+    deps: ["training/${vars.tibetan.name}/model-last"]
     outputs: [spacy_structparse/pretrained/tibetan_sentencizer/model]

@@ -60,7 +60,9 @@ def main() -> None:
     ]
     rows.append(("nlp(), all in one Doc", rate(default, [whole], pipe=False), peer))
     peer = sum(map(len, singles)) / one_by_one
-    rows.append((f"nlp(), {SHORT} characters", rate(default, singles, pipe=False), peer))
+    for name in ("spaCy's tokenizer", "word tokenizer"):
+        ours = rate(TOKENIZERS[name], singles, pipe=False)
+        rows.append((f"nlp(), {SHORT} characters, {name}", ours, peer))
     print_table("Characters/s", ["botok"], rows)
 
 

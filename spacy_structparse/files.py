@@ -14,7 +14,7 @@ MAX_BYTES = 256_000_000  # Of a file that is read whole, as training data is.
 LINE_END = re.compile(r"\r\n?+|\n")
 CLUTTER = re.compile(r"\..*|thumbs\.db|desktop\.ini", re.I)
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e|copying)(\..*)?|.*\.md", re.I)
-_DATA_SUFFIXES = {".tsv", ".csv", ".conll", ".conllu", ".mrg", ".psd", ".tree", ".spacy"}
+_DATA_SUFFIXES = {".tsv", ".csv", ".conll", ".conllu", ".raw", ".mrg", ".psd", ".tree", ".spacy"}
 # A line of pairs, of trees or of Tibetan.
 _DATA_LINE = re.compile(r"\S *+\t\s*+\S|^\s*\((?:\s*$|.*\(|\S+ \S+\)+\s*$)|[\u0f40-\u0f6c]")
 

@@ -105,7 +105,7 @@ class StoredPipe(TrainablePipe):
         super().to_disk(path, exclude=exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        with _naming(f"The saved '{self.name}' is damaged"):
+        with naming(f"The saved '{self.name}' is damaged"):
             parts = srsly.msgpack_loads(bytes_data)
         if "vocab" in parts and "vocab" not in exclude:
             self.vocab.from_bytes(parts["vocab"], exclude=exclude)
@@ -127,14 +127,14 @@ class StoredPipe(TrainablePipe):
     def _load(self, read: Callable[[str], bytes], source: str, exclude: Iterable[str]) -> Self:
         if {"cfg", "model"} & set(exclude):  # Labels and weights make sense only together.
             return self
-        with _naming(f"{source}/cfg: the labels are missing or damaged"):
+        with naming(f"{source}/cfg: the labels are missing or damaged"):
             cfg = json.loads(read("cfg"))
             is_later = cfg["format"] > FORMAT_VERSION
         if is_later:
             raise InputError(f"{source} was saved by a later spacy-structparse; upgrade to open it")
-        with _naming(f"{source}/model: the weights are missing or damaged, or fit another config"):
+        with naming(f"{source}/model: the weights are missing or damaged, or fit another config"):
             self.model.from_bytes(read("model"))
-        with _naming(f"{source}/model: the weights do not belong with the labels in cfg"):
+        with naming(f"{source}/model: the weights do not belong with the labels in cfg"):
             self.restore(cfg)
             if not self.sizes.items() <= network_shim(self.model).cfg.items():
                 raise ValueError(f"expected the sizes {self.sizes}")
@@ -155,7 +155,7 @@ def _shapes(model: Model) -> list[dict[str, Any]]:
 
 
 @contextmanager
-def _naming(problem: str) -> Iterator[None]:
+def naming(problem: str) -> Iterator[None]:
     """Msgpack, Thinc, safetensors and torch each have their own errors for a bad file."""
     try:
         yield

@@ -9,7 +9,7 @@ import pytest
 
 from spacy_structparse.cli import app
 
-TIBETAN = ["ntrex", "sib200", "84000", "soas_classical", "nanhai"]
+TIBETAN = ["ntrex", "sib200", "84000", "soas_classical"]
 
 
 def run(*arguments):
@@ -45,11 +45,12 @@ def tibetan(mirror, tmp_path_factory):
 @pytest.mark.parametrize(
     ("file", "name", "floor"),
     [
-        ("modern/ntrex.txt", "sents_f", 88.0),
-        ("modern/sib200.txt", "sents_f", 84.2),
-        ("classical/84000.txt", "sents_f", 82.4),
-        ("modern/nanhai.conllu", "word_f", 89.5),
-        ("classical/soas.conllu", "word_f", 95.0),
+        ("modern/ntrex.txt", "sents_f", 88.5),
+        ("modern/sib200.txt", "sents_f", 82.0),
+        ("classical/84000.txt", "sents_f", 83.9),
+        ("classical/soas.conllu", "word_f", 95.5),
+        ("classical/soas.conllu", "word_pos_acc", 97.0),
+        ("classical/soas.conllu", "dependency_f", 65.0),
     ],
 )
 def test_tibetan_sentencizer(tibetan, tmp_path, file, name, floor):

@@ -5,7 +5,7 @@ import pytest
 from spacy_structparse import InputError
 from spacy_structparse.files import CLUTTER, list_files
 from spacy_structparse.tibetan.formats import read_conllu
-from spacy_structparse.tibetan.prepare import prepare
+from spacy_structparse.tibetan.preparation import prepare
 
 
 def test_only_documentation_is_left_out_of_a_folder_of_data(tmp_path):

@@ -225,7 +225,8 @@ def test_bundled_weights_train_further_and_open_on_a_cpu(factory, gpu):
         ("sketch_semparser_scratch", {"sketch": "flat"}),
         ("sketch_semparser_scratch", {"sketch": "none"}),
         ("sketch_semparser_paper", {"width": 64}),
-        ("tibetan_sentencizer", {"crf": False, "recurrent": False, "dependencies": False}),
+        ("tibetan_sentencizer", {"ngram_rows": 64}),
+        ("tibetan_sentencizer_paper", {"crf": False, "recurrent": False, "dependencies": False}),
         ("tibetan_sentencizer_paper", {}),
     ],
 )

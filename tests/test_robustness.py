@@ -125,7 +125,7 @@ def test_fuzzed_text_is_never_changed(factory):
 def test_long_runs_in_tibetan_script():
     nlp, _ = load_pipeline(None, "tibetan_sentencizer")
     for run in [*'ཀ་། \n\x85\u200b“"༄1a.', "[4b]", "a-", "་ "]:
-        text = f"ང་{run * 20_000}ང"
+        text = f"ང{'' if run.isspace() else '་'}{run * 20_000}ང"
         assert "".join(cut_syllables(text)) == text
         doc = nlp(Doc(nlp.vocab, words=[text], spaces=[False]))
         expected = [text[:-1], "ང"] if run in "\n\x85" else [text]  # Blank lines end a sentence.

@@ -6,13 +6,14 @@ import sys
 import typer
 
 from ..errors import InputError
-from .annotate import forms, parse, sentences
+from .annotate import forms, parse
 from .config import config
 from .convert import convert
 from .download import download, prepare_english, prepare_tibetan
 from .evaluate import evaluate
 from .lexicon import lexicon
 from .search import complexity, search
+from .tibetan import sentences, words
 from .train import bundle, train
 
 _STOP_SIGNALS = [
@@ -31,6 +32,7 @@ for command in (
     complexity,
     forms,
     sentences,
+    words,
     evaluate,
     convert,
     download,

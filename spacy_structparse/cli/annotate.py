@@ -1,4 +1,4 @@
-"""`structparse parse`, `forms` and `sentences`"""
+"""`structparse parse` and `forms`"""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from ..semantics.readers import read_lexicon
-from ..streaming.jobs import FormsJob, SentencesJob
+from ..streaming.logical_forms import FormsJob
 from ..streaming.parsing import ParseJob
-from ..tibetan.labels import Register
 from .options import FunctionsOption, LineBreaksOption, LinesOption
 from .stream import FormatOption, Stream, streaming
 
@@ -55,17 +54,10 @@ def forms(
     """Read one utterance a line, and write its logical form, or an empty line if it has none."""
     entries = tuple(read_lexicon(lexicon) if lexicon else ())
     stream.annotate(
-        FormsJob, format, reads=[lexicon], line_suffixes=[".tsv"], scores=scores, entries=entries
+        FormsJob,
+        format,
+        reads=[lexicon],
+        suffixes={".tsv": "lines"},
+        scores=scores,
+        entries=entries,
     )
-
-
-@streaming
-def sentences(
-    stream: Stream,
-    format: FormatOption = None,
-    register: Annotated[
-        Register | None, typer.Option(help="The text's register.", show_default="predicted")
-    ] = None,
-) -> None:
-    """Split Tibetan text, and write one sentence a line."""
-    stream.annotate(SentencesJob, format, register=register)

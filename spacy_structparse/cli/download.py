@@ -12,7 +12,7 @@ from ..datasets.sources import DEFAULT_SOURCES, Corpus
 from ..errors import InputError
 from ..inputs import Inputs
 from ..output import NumberedFiles
-from ..tibetan.prepare import prepare
+from ..tibetan.preparation import prepare
 from ..trees import read_treebank
 
 CorporaArgument = Annotated[list[str], typer.Argument(help="Their names, such as masc or ntrex.")]

@@ -50,6 +50,9 @@ _HEADINGS = {
         "sents_p": "Precision",
         "sents_r": "Recall",
         "word_f": "Words",
+        "word_pos_acc": "Tags",
+        "word_lemma_acc": "Lemmas",
+        "dependency_f": "Dependencies",
     },
 }
 

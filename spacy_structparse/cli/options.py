@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..constituency.layout import LineBreaks
+from ..line_breaks import LineBreaks
 
 ModelOption = Annotated[
     str | None,

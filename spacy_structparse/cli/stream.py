@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property, wraps
@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from ..inputs import Inputs
-from ..streaming.formats import Format, Writer
+from ..streaming.formats import AnyFormat, Format, Writer
 from ..streaming.job import Job
 from ..streaming.run import NoResultsError, Run
 from ..streaming.sources import Sources
@@ -77,14 +77,14 @@ class Stream:
     def annotate(
         self,
         kind: type[Job],
-        format: Format | None,
+        format: AnyFormat | None,
         *,
         reads: Iterable[Path | None] = (),
-        line_suffixes: Iterable[str] = (),
+        suffixes: Mapping[str, AnyFormat] | None = None,
         **settings: Any,
     ) -> None:
         """Run such a job, and write its results. `reads` are the command's other inputs."""
-        writer = Writer(self.output, format, self.inputs(*reads), line_suffixes)
+        writer = Writer(self.output, format, self.inputs(*reads), suffixes)
         with self.running(kind, format=writer.format, **settings) as (run, results):
             writer.write(results, run.is_complete)
 

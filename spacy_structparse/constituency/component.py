@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Config, Model
 
 from ..calibration import fit_logistic
+from ..line_breaks import LineBreaks
 from ..neural.encoded import network_shim, start_afresh
 from ..pipe import BundledPipe
 from ..reports import Report
@@ -24,7 +25,6 @@ from .decoding import Prediction
 from .docs import parse_of
 from .inheritance import inherit, load_source
 from .labellers import EndsLabeller
-from .layout import LineBreaks
 from .parse import Parse, retokenize
 from .soft_targets import USER_DATA_KEY, store_soft_targets
 from .storage import SPANS_KEY

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from ..line_breaks import LineBreaks
 from .markers import MARKER, items_in_line, marker_end
-
-LineBreaks = Literal["auto", "split", "join"]
 
 _BREAK = r"(?:\r\n?+|[\n\x85\u2028])"
 _BLANK_LINE = re.compile(rf"(?:{_BREAK}[^\S\r\n\x85\u2028]*+{_BREAK}|\u2029)\s*+")

@@ -9,10 +9,11 @@ import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
+from ..line_breaks import LineBreaks
 from ..neural.ragged import Bools, Ints, offsets, ranges
 from ..neural.spelling import plain_spelling
 from ..starts import INSIDE, START, UNDECIDED
-from .layout import BreakFeatures, Layout, LineBreaks
+from .layout import BreakFeatures, Layout
 from .paired_marks import CLOSING_BRACKET
 
 FINAL_MARKS = ".?!…。？！"

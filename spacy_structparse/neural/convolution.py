@@ -23,7 +23,7 @@ class DilatedConvolutions(nn.Module):
 
     def forward(self, inputs: Tensor, first: Ints, last: Ints) -> Tensor:
         """(items, width) to the same, given the first and last item of each item's sequence."""
-        size = len(inputs)
+        size = inputs.shape[0]
         rows = np.minimum(np.arange(round_size(size)), size - 1)  # For fewer kernels.
         low, high = np.maximum(first[rows, None], 0), np.minimum(last[rows, None], size - 1)
         windows = np.minimum(np.maximum(rows[:, None] + self.shifts, low), high)
@@ -33,7 +33,7 @@ class DilatedConvolutions(nn.Module):
         cells = torch.as_tensor(windows.reshape(len(windows), -1), device=inputs.device)
         if self.training:  # Random numbers are slow, so each layer shifts the same ones by a row.
             kept = self.dropout(states.new_ones(len(rows) + len(cells), states.shape[1]))
-        for n, (layer, window) in enumerate(zip(self.layers, cells, strict=True)):
+        for n, (layer, window) in enumerate(zip(self.layers, cells.unbind(), strict=True)):
             change = layer(states.index_select(0, window).view(len(rows), -1)).relu_()
             states = (
                 states + change * kept[n : n + len(rows)] if self.training else change.add_(states)

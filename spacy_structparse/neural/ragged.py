@@ -25,7 +25,8 @@ def positions(lengths: Ints) -> Ints:
 
 def run_lengths(is_first: Bools) -> Ints:
     """The lengths of the sequences whose first items are marked."""
-    return np.diff(np.flatnonzero(is_first), append=len(is_first))
+    firsts = is_first.nonzero()[0]
+    return np.concatenate([firsts[1:], [len(is_first)]])[: len(firsts)] - firsts
 
 
 def preceding(values: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ def round_size(size: int, bits: int = 3) -> int:
 
 def rounded_up(rows: Tensor) -> Tensor:
     """With rows of zeros added, up to a round size."""
-    spare = round_size(len(rows)) - len(rows)
+    spare = round_size(size := rows.shape[0]) - size
     return nn.functional.pad(rows, (0, 0) * (rows.ndim - 1) + (0, spare)) if spare else rows
 
 
@@ -23,4 +23,5 @@ class OnRoundSizes(nn.Module):
         self.layer = layer
 
     def forward(self, rows: Tensor) -> Tensor:
-        return self.layer(rounded_up(rows))[: len(rows)]
+        results = self.layer.forward(padded := rounded_up(rows))
+        return results if padded is rows else results[: rows.shape[0]]

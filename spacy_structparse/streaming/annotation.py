@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..trees import Tree
 from ..trees.page import figure, heading
-from .formats import Format, encode
+from .formats import AnyFormat, encode
 from .job import Job
 from .parts import Part, numbered
 from .passages import Passage
@@ -30,7 +30,7 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class AnnotationJob(Job):
-    format: Format = "lines"
+    format: AnyFormat = "lines"
 
     def segments(self, doc: Doc, text: str) -> list[Segment]:
         raise NotImplementedError
@@ -41,6 +41,9 @@ class AnnotationJob(Job):
     def fields(self, segment: Segment, offset: int) -> dict[str, Any]:
         """What a JSON record has beside its place and its text."""
         return {}
+
+    def conllu(self, segment: Segment, passage: Passage) -> str:
+        raise NotImplementedError
 
     def tree(self, content: Any) -> Tree | None:
         return None
@@ -75,6 +78,8 @@ class AnnotationJob(Job):
             text = passage.text[segment.start : segment.end]
             if self.format == "lines":
                 yield self.line(segment.content)
+            elif self.format == "conllu":
+                yield self.conllu(segment, passage)
             elif self.format == "html":
                 yield figure(text, self.tree(segment.content))
             else:

@@ -1,7 +1,7 @@
 """The formats of results, and writing the results of a run's batches in each."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +13,9 @@ from ..output import NumberedFiles, OutputFile, is_stream
 from ..trees.page import PAGE_END, PAGE_START
 
 Format = Literal["lines", "jsonl", "docbin", "html"]
-_FORMATS: dict[str, Format] = {
+WordsFormat = Literal["lines", "jsonl", "docbin", "conllu"]
+AnyFormat = Format | WordsFormat
+_FORMATS: dict[str, AnyFormat] = {
     ".txt": "lines",
     ".jsonl": "jsonl",
     ".html": "html",
@@ -24,17 +26,18 @@ _FORMATS: dict[str, Format] = {
 class Writer:
     """Writes to a path, or to standard output. Without a format, the path's suffix gives it.
 
-    `line_suffixes` are more suffixes that suit the command's lines.
+    `suffixes` are more that suit the command, with their formats.
     """
 
     def __init__(
         self,
         path: str | None,
-        format: Format | None,
+        format: AnyFormat | None,
         inputs: Inputs,
-        line_suffixes: Iterable[str] = (),
+        suffixes: Mapping[str, AnyFormat] | None = None,
     ) -> None:
-        by_suffix = _FORMATS.get(Path(path or "").suffix.lower(), "lines")
+        formats = {**_FORMATS, **(suffixes or {})}
+        by_suffix = formats.get(Path(path or "").suffix.lower(), "lines")
         self.format = format or by_suffix
         self.output: OutputFile | NumberedFiles
         if self.format == "docbin" and path is None and sys.stdout.isatty():
@@ -42,8 +45,7 @@ class Writer:
         if self.format == "docbin" != by_suffix and path and not is_stream(Path(path)):
             self.output = NumberedFiles(path, inputs, ".spacy")
         else:
-            suffixes = None if format else [*_FORMATS, *line_suffixes]
-            self.output = OutputFile(path, inputs, suffixes=suffixes)
+            self.output = OutputFile(path, inputs, suffixes=None if format else list(formats))
 
     def write(self, parts: Iterable[bytes], is_complete: Callable[[], bool]) -> None:
         if isinstance(self.output, NumberedFiles):

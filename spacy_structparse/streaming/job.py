@@ -48,6 +48,9 @@ class Job:
     def configure(self, pipe: Any) -> None:
         """Apply the job's settings to its component."""
 
+    def adapt(self, nlp: Language) -> None:
+        """Change the rest of the pipeline."""
+
     def make_doc(self, nlp: Language, text: str) -> Doc:
         return tokenize(nlp, text)
 
@@ -104,4 +107,5 @@ def _load(job: Job) -> tuple[Language, int]:
     nlp, pipe = load_pipeline(job.model, job.factory, job.gpu_id)
     nlp.max_length = MAX_PASSAGE
     job.configure(pipe)
+    job.adapt(nlp)
     return nlp, len(nlp.vocab.strings)

@@ -9,9 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import get_words_and_spaces
 
-from ..constituency.layout import LineBreaks
 from ..constituency.storage import load_constituents
 from ..errors import InputError
+from ..line_breaks import LineBreaks
 from ..starts import INSIDE, START
 from ..trees import Tree
 from ..trees.forest import under_root

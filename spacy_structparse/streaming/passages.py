@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO, Literal, NamedTuple
 
 from ..errors import InputError
@@ -21,6 +21,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]|\0.\0.\0")  # UTF-16 without its mark h
 Cuts = Sequence[re.Pattern[str]] | None
 """Where a long paragraph may be cut, after a match of the first pattern that has one.
 None to read lines instead."""
+GoesOn = Callable[[str, int, int], bool] | None
+"""Whether a paragraph may go on over the blank line between two offsets in a text."""
 
 
 class Passage(NamedTuple):
@@ -33,9 +35,11 @@ class Passage(NamedTuple):
     docbin: bytes = b""
 
 
-def read_stream(data: BinaryIO, source: str, cuts: Cuts) -> Iterator[Passage]:
+def read_stream(
+    data: BinaryIO, source: str, cuts: Cuts, goes_on: GoesOn = None
+) -> Iterator[Passage]:
     """Each line, or each paragraph that is not blank."""
-    return cut_text(read_blocks(data, source), source, cuts, is_typed=data.isatty())
+    return cut_text(read_blocks(data, source), source, cuts, goes_on, is_typed=data.isatty())
 
 
 def read_blocks(data: BinaryIO, source: str) -> Iterator[str]:
@@ -54,10 +58,11 @@ def read_blocks(data: BinaryIO, source: str) -> Iterator[str]:
 
 
 def cut_text(
-    blocks: Iterable[str], source: str, cuts: Cuts, *, is_typed: bool
+    blocks: Iterable[str], source: str, cuts: Cuts, goes_on: GoesOn = None, *, is_typed: bool
 ) -> Iterator[Passage]:
     paragraph_end = _BLANK_LINE if is_typed else _BEFORE_WORDS  # A typist wants the answer now.
-    for offset, text in _split(blocks, paragraph_end if cuts else LINE_END, cuts):
+    goes_on = None if is_typed else goes_on
+    for offset, text in _split(blocks, paragraph_end if cuts else LINE_END, cuts, goes_on):
         if len(text) > MAX_PASSAGE:
             raise InputError(
                 f"{source}, character {offset:,}: over {MAX_PASSAGE:,} characters without a"
@@ -68,13 +73,15 @@ def cut_text(
 
 
 def _split(
-    blocks: Iterable[str], separator: re.Pattern[str], cuts: Cuts
+    blocks: Iterable[str], separator: re.Pattern[str], cuts: Cuts, goes_on: GoesOn
 ) -> Iterator[tuple[int, str]]:
     offset, text = 0, ""
     for block in blocks:
         text, start = text + block, 0
         # A final CR may be half of a CRLF.
         for match in separator.finditer(text, 0, len(text) - text.endswith("\r")):
+            if goes_on and goes_on(text, *match.span()):
+                continue
             if not cuts or _LETTER.search(text, start, match.start()):
                 yield offset + start, text[start : match.start()]
                 start = match.end()

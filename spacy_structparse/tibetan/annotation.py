@@ -1,22 +1,24 @@
 """Writing a batch's prediction onto its Docs, and the `._.` names that read it."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, SENT_START
+from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import InputError
-from ..neural.ragged import Ints, offsets
+from ..neural.ragged import Bools, Ints, following, preceding
 from ..spans import keep_aligned, store_spans, stored_spans
+from .analysis import Analysis
 from .clauses import ALWAYS, ASK, NEVER, Clauses
-from .network import Prediction
 from .splitting import split_tokens
 from .texts import text_length
 
 SPANS_KEY = "tibetan_dependencies.v1"
 PROBABILITY = "sent_start_prob"
+LONGEST_WORDS = 12  # Characters, on average. Longer tokens are clauses, as spaCy's tokenizer gives.
 keep_aligned(SPANS_KEY)
 
 
@@ -44,29 +46,46 @@ def dependency_spans(doc: Doc) -> list[Span]:
     return list(stored_spans(doc, SPANS_KEY)) if SPANS_KEY in doc.spans else []
 
 
+def can_hold_spans(doc: Doc) -> bool:
+    """Whether its tokens are words or syllables."""
+    return 0 < text_length(doc) <= LONGEST_WORDS * len(doc)
+
+
 def annotate(
     docs: list[Doc],
-    clauses: Clauses,
-    prediction: Prediction,
+    analysis: Analysis | None,
+    first_offset: int,
     relations: Sequence[str],
     *,
     threshold: float,
     overwrite: bool,
 ) -> list[Doc]:
-    """Set sentence starts, their probabilities and the dependency spans."""
-    firsts = offsets(np.array([*map(text_length, docs), 0]))
-    is_open = clauses.rule != NEVER
-    cuts, probabilities = clauses.cut[is_open], prediction.boundaries[is_open]
-    arcs = _labelled_runs(clauses, prediction.relations)
-    cuts_from, arcs_from = (np.searchsorted(at, firsts).tolist() for at in (cuts, arcs[:, 0]))
+    """Set sentence starts, their probabilities and the dependency spans.
+
+    The Docs' texts lie end to end in the analysis, from this offset.
+    """
+    firsts = list(accumulate(map(text_length, docs), initial=first_offset))
+    cuts, probabilities, arcs = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, 4), np.int64)
+    if analysis is not None:
+        clauses, prediction = analysis
+        is_open = clauses.rule != NEVER
+        cuts, probabilities = clauses.cuts[is_open], prediction.boundaries[is_open]
+        arcs = _labelled_runs(clauses, prediction.relations)
+    cuts_from, arcs_from = (at.searchsorted(firsts).tolist() for at in (cuts, arcs[:, 0]))
     annotated = []
     for n, doc in enumerate(docs):
-        own = slice(cuts_from[n], cuts_from[n + 1])
+        own, spans = slice(cuts_from[n], cuts_from[n + 1]), []
+        holds_spans = can_hold_spans(doc)
         if len(doc):
             own_cuts = cuts[own] - firsts[n]
             doc = _set_starts(doc, own_cuts[probabilities[own] > threshold], overwrite)
-            _set_probabilities(doc, own_cuts, probabilities[own])
-        _set_spans(doc, arcs[arcs_from[n] : arcs_from[n + 1]] - [*[firsts[n]] * 2, 0], relations)
+            starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).T
+            _set_probabilities(doc, starts, own_cuts, probabilities[own])
+        if holds_spans:
+            own_arcs = arcs[arcs_from[n] : arcs_from[n + 1]]
+            found = _exact_spans(starts + firsts[n], lengths, own_arcs)
+            spans = [Span(doc, start, end, relations[label]) for start, end, label in found]
+        store_spans(doc, SPANS_KEY, spans)
         annotated.append(doc)
     return annotated
 
@@ -77,22 +96,19 @@ def _set_starts(doc: Doc, starts: Ints, overwrite: bool) -> Doc:
     if overwrite and is_parsed:
         raise InputError("the sentences of a dependency-parsed Doc cannot be overwritten")
     if overwrite or not (is_parsed or (len(doc) > 1 and ASK not in given)):
-        if inside := sorted(set(starts.tolist()).difference(token_offsets.tolist())):
-            doc = split_tokens(doc, np.array(inside))
+        if len(inside := starts[~_are_among(starts, token_offsets)]):
+            doc = split_tokens(doc, inside)
             token_offsets, given = _offsets_and_starts(doc)
         decided = np.full(len(doc), NEVER)
-        decided[0] = decided[np.searchsorted(token_offsets, starts)] = ALWAYS
+        decided[0] = decided[token_offsets.searchsorted(starts)] = ALWAYS
         column: Any = decided if overwrite else np.where(given == ASK, decided, given)
         doc.from_array([SENT_START], column.astype(np.uint64))
     return doc
 
 
-def _set_probabilities(doc: Doc, cuts: Ints, probabilities: np.ndarray) -> None:
-    token_offsets, _ = _offsets_and_starts(doc)
-    at_token = token_offsets[np.searchsorted(token_offsets, cuts, side="right") - 1] == cuts
-    found = zip(
-        [0, *cuts[at_token].tolist()], [1.0, *probabilities[at_token].tolist()], strict=True
-    )
+def _set_probabilities(doc: Doc, token_offsets: Ints, cuts: Ints, values: np.ndarray) -> None:
+    at_token = _are_among(cuts, token_offsets)
+    found = zip([0, *cuts[at_token].tolist()], [1.0, *values[at_token].tolist()], strict=True)
     doc.user_data.update({_key(offset): value for offset, value in found})
 
 
@@ -100,18 +116,23 @@ def _offsets_and_starts(doc: Doc) -> Ints:
     return doc.to_array([IDX, SENT_START]).astype(np.int64).T
 
 
+def _are_among(values: Ints, ordered: Ints) -> Bools:
+    return ordered[ordered.searchsorted(values, side="right") - 1] == values
+
+
 def _labelled_runs(clauses: Clauses, labels: Ints) -> Ints:
-    """A row of start, end and relation for each run of units that share a relation."""
-    relation = (labels - 1) // 2
-    continues = (labels % 2 == 0) & (relation == np.roll(relation, 1))
-    continues[offsets(clauses.lengths)] = False
-    first, last = (np.flatnonzero((labels > 0) & ~np.roll(continues, -n)) for n in (0, 1))
-    return np.column_stack([clauses.starts[first], clauses.ends[last], relation[first]])
+    """For each run of units that share a relation: its start, its end, its last unit's start,
+    and the relation."""
+    relation, units = (labels - 1) // 2, clauses.units
+    continues = (labels % 2 == 0) & (relation == preceding(relation))
+    continues[clauses.last_units - clauses.lengths + 1] = False
+    first, last = ((labels > 0) & ~inside for inside in (continues, following(continues)))
+    return np.array([units.starts[first], units.ends[last], units.starts[last], relation[first]]).T
 
 
-def _set_spans(doc: Doc, arcs: Ints, relations: Sequence[str]) -> None:
-    token_offsets = doc.to_array(IDX).astype(np.int64)
-    starts = np.searchsorted(token_offsets, arcs[:, 0], side="right") - 1
-    ends = np.searchsorted(token_offsets, arcs[:, 1])
-    found = dict.fromkeys(zip(starts.tolist(), ends.tolist(), arcs[:, 2].tolist(), strict=True))
-    store_spans(doc, SPANS_KEY, [Span(doc, start, end, relations[n]) for start, end, n in found])
+def _exact_spans(token_starts: Ints, token_lengths: Ints, arcs: Ints) -> list[list[int]]:
+    """The tokens and relation of each run whose tokens hold nothing else, but for a tsheg."""
+    starts, ends, last_starts, relations = arcs.T
+    first, last = (token_starts.searchsorted(at, side="right") - 1 for at in (starts, last_starts))
+    is_exact = (token_starts[first] == starts) & ((token_starts + token_lengths)[last] <= ends + 1)
+    return np.array([first, last + 1, relations]).T[is_exact].tolist()

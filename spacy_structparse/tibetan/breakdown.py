@@ -1,6 +1,5 @@
 """The share of sentences that are found whole, and the stretches that are cut most wrongly."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,13 +8,13 @@ from itertools import pairwise
 from spacy.training import Example
 
 from ..reports import Mistake, Report, accuracies, length_band, length_bands
+from .etexts import on_one_line
 from .scoring import letter_offsets
-from .script import LETTER
+from .script import SYLLABLE
 from .targets import has_gold_sentences
-from .texts import on_one_line, sentence_texts
+from .texts import sentence_texts
 
 LENGTHS = 10, 20, 40, 80
-_SYLLABLE = re.compile(f"{LETTER}+")
 
 
 def break_down(examples: Iterable[Example]) -> Report:
@@ -24,13 +23,13 @@ def break_down(examples: Iterable[Example]) -> Report:
     mistakes = []
     for example in (eg for eg in examples if has_gold_sentences(eg.reference)):
         gold, found = (
-            [on_one_line(text) for text in sentence_texts(doc) if _SYLLABLE.search(text)]
+            [on_one_line(text) for text in sentence_texts(doc) if SYLLABLE.search(text)]
             for doc in (example.reference, example.predicted)
         )
         gold_at, found_at = letter_offsets(gold), letter_offsets(found)
         whole = set(pairwise(found_at))
         for sentence, span in zip(gold, pairwise(gold_at), strict=True):
-            syllables = _SYLLABLE.findall(sentence)
+            syllables = SYLLABLE.findall(sentence)
             by_length[length_band(len(syllables), *LENGTHS)].append(span in whole)
             by_ending[syllables[-1]].append(span in whole)
         for start, end in pairwise(sorted(set(gold_at) & set(found_at))):

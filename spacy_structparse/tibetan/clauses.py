@@ -1,131 +1,122 @@
-"""A batch of texts as the network reads them: units, grouped into clauses.
+"""A batch of texts as a network reads them: units, grouped into clauses.
 
 A clause runs up to the next gap where a sentence could end.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..neural.ragged import Bools, Ints, offsets, positions
+from ..line_breaks import LineBreaks
+from ..neural.ragged import Bools, Ints, following, positions, preceding
 from ..starts import INSIDE, START, UNDECIDED
-from .features import Kind, describe
-from .rhythm import measure
-from .script import Gap, Pause, Stop, read_gap
+from .features import Kind
+from .gaps import Pause, Stop
+from .grammar import Ending
+from .layout import line_ends, word_spaces
+from .units import Units, find_units
 
 ALWAYS, ASK, NEVER = START, UNDECIDED, INSIDE  # Whether a sentence ends in a gap.
-MAX_CLAUSE = 100  # Units. Text with no pauses is read in pieces of this length.
+MAX_CLAUSE = 100  # Units. Text with no pauses is read in parts of this length.
+LONGEST_QUESTION = 12  # Units, of one that is known by its "you".
 
 
 class Clauses(NamedTuple):
+    units: Units
     # For each unit:
-    starts: Ints  # Character offsets, with the texts end to end.
-    ends: Ints
-    hashes: Ints
+    pauses: Ints  # After it.
+    is_joined: Bools  # Whether it can be of one word with the unit before.
     # For each clause:
+    last_units: Ints
     lengths: Ints
-    text: Ints
     rule: Ints  # For the gap after it.
-    cut: Ints  # The offset at which the next sentence would start.
-    cues: Ints  # Hashes of what stands round that gap.
-    rhythm: np.ndarray
+    endings: Ints
 
     @property
-    def last_units(self) -> Ints:
-        return np.cumsum(self.lengths) - 1
+    def text(self) -> Ints:
+        return self.units.text[self.last_units]
 
     @property
-    def opens_text(self) -> Bools:
-        return np.diff(self.text, prepend=-1) > 0
+    def ends_text(self) -> Bools:
+        return self.units.last[self.last_units] == self.last_units
+
+    @property
+    def has_shad(self) -> Bools:
+        return self.pauses[self.last_units] >= Pause.SHAD
+
+    @property
+    def cuts(self) -> Ints:
+        """The offset at which the next sentence would start."""
+        return self.units.ends[self.last_units] + self.units.gaps["cut"][self.last_units]
+
+    @property
+    def quoting(self) -> Ints:
+        """For each unit, a feature for the quotes and brackets after it, beside those of pauses."""
+        return len(Pause) + 1 + self.units.gaps["closes"] + 2 * self.units.gaps["opens"]
 
     def clause_ending_at(self, offsets: Ints) -> Ints:
         """The clause in whose closing gap each offset lies, or -1 where there is none."""
-        clause_of_gap = np.full(len(self.starts) + 1, -1)
+        clause_of_gap = np.full(len(self.pauses) + 1, -1)
         clause_of_gap[self.last_units + 1] = np.arange(len(self.lengths))
-        gaps = np.searchsorted(self.ends, offsets, side="right")
-        in_gap = offsets <= np.append(self.starts, np.iinfo(np.int64).max)[gaps]
+        gaps = np.searchsorted(self.units.ends, offsets, side="right")
+        in_gap = offsets <= np.append(self.units.starts, np.iinfo(np.int64).max)[gaps]
         return np.where(in_gap, clause_of_gap[gaps], -1)
 
 
-def find_clauses(split_texts: Sequence[list[str]]) -> Clauses:
-    """From each text's gaps and units, as `script` splits them."""
-    units = [unit for parts in split_texts for unit in parts[1::2]]
-    if not units:
-        return Clauses(*[np.zeros(0, dtype=np.int64)] * len(Clauses._fields))
-    n_parts = np.array([len(parts) for parts in split_texts])
-    sizes = np.concatenate([np.fromiter(map(len, parts), np.int64) for parts in split_texts])
-    is_unit = positions(n_parts) % 2 == 1
-    starts, ends = offsets(sizes)[is_unit], np.cumsum(sizes)[is_unit]
-    text = np.repeat(np.arange(len(n_parts)), n_parts // 2)
-    ends_text = np.diff(text, append=len(n_parts)) > 0
+def find_clauses(
+    split_texts: Sequence[list[str]], line_breaks: LineBreaks = "auto"
+) -> Clauses | None:
+    """From each text's gaps and units, as `script` splits them. None if they have no unit."""
+    if all(len(parts) == 1 for parts in split_texts):
+        return None
+    units = find_units(split_texts)
+    gaps, ends_text = units.gaps, units.ends_text
+    pauses = np.where(units.are(Kind.BARE), gaps["pause_after_bare"], gaps["pause"])
+    pauses[word_spaces(units)] = Pause.TSHEG
+    rule = _rules(units, pauses, ends_text)
+    rule[line_ends(units, line_breaks)] = ALWAYS
+    rule[ends_text] = NEVER
 
-    descriptions = _tabulate(describe, units)
-    kind, hashes = descriptions[:, 0], descriptions[:, 1:]
-    gaps = _tabulate(read_gap, [gap for parts in split_texts for gap in parts[2::2]])
-    gap = dict(zip(Gap._fields, gaps.T, strict=True))
-    pause = np.where(kind & Kind.BARE, gap["pause_after_bare"], gap["pause"])
-    rule = np.where(ends_text, NEVER, _rules(kind, pause, gap, ends_text))
-
-    is_last = (rule != NEVER) | ends_text | (pause >= Pause.SHAD)
-    lengths = np.diff(np.flatnonzero(is_last), prepend=-1)
-    last = np.flatnonzero(is_last | (positions(lengths) % MAX_CLAUSE == MAX_CLAUSE - 1))
-    previous = np.roll(hashes[:, 0], 1)
-    previous[0] = previous[last[:-1] + 1] = 0
-    pairs, quoting = hashes[:, 0] * 31 + previous * 17, 8 + gap["closes"] + 2 * gap["opens"]
-    is_stop = (pause >= Pause.SHAD) & (kind & Kind.CONNECTIVE == 0) | (rule == ALWAYS)
-    is_space = (rule == ASK) & (pause < Pause.SHAD)
-    lengths = np.diff(last, prepend=-1)
-    text_ends = np.flatnonzero(ends_text)
-    final = text_ends[np.searchsorted(text_ends, last)]
-    return Clauses(
-        starts=starts,
-        ends=ends,
-        hashes=np.column_stack([hashes, pairs, pause, quoting]),
-        lengths=lengths,
-        text=text[last],
-        rule=rule[last],
-        cut=(ends + gap["cut"])[last],
-        cues=_cues(last, final, hashes, pairs, np.minimum(pause, Pause.SHAD), quoting),
-        rhythm=measure(lengths, is_stop[last], is_space[last], np.roll(ends_text[last], 1)),
-    )
+    is_last = (rule != NEVER) | ends_text | (pauses >= Pause.SHAD)
+    last, lengths = _runs_ending(is_last)
+    if lengths.max() > MAX_CLAUSE:
+        last, lengths = _runs_ending(is_last | (positions(lengths) % MAX_CLAUSE == MAX_CLAUSE - 1))
+    is_tibetan = ~units.are(Kind.FOREIGN)
+    joins = (gaps["joins"] > 0) & (rule == NEVER) & ~ends_text & is_tibetan
+    endings = _endings(units, last, lengths)
+    return Clauses(units, pauses, preceding(joins) & is_tibetan, last, lengths, rule[last], endings)
 
 
-def _cues(last: Ints, final: Ints, hashes: Ints, pairs: Ints, pause: Ints, quoting: Ints) -> Ints:
-    """The gap after each of these units, and the two to either side, up to its text's `final`."""
-    unit, _, _, group, final_letter, *_ = hashes.T
-    here = [unit, pairs, group, final_letter, group + pause, pause, pause, quoting]
-    after, second = (np.minimum(last + n, final) for n in (1, 2))
-    cues = np.column_stack([*(cue[last] for cue in here), unit[after], pairs[second]])
-    return cues + 7919 * np.arange(cues.shape[1])
+def _runs_ending(is_last: Bools) -> tuple[Ints, Ints]:
+    last = is_last.nonzero()[0]
+    return last, last - np.concatenate([[-1], last[:-1]])
 
 
-def _rules(kind: Ints, pause: Ints, gap: dict[str, Ints], ends_text: Bools) -> Ints:
+def _rules(units: Units, pauses: Ints, ends_text: Bools) -> Ints:
     """What the conventions of the scripts settle for the gap after each unit."""
-
-    def left(wanted: Kind) -> Bools:
-        return kind & wanted > 0
-
-    def right(wanted: Kind) -> Bools:
-        return np.roll(left(wanted), -1)
-
-    has_shad = (pause >= Pause.SHAD) & (gap["stop"] == Stop.NONE)
-    full_stop = (gap["stop"] == Stop.PERIOD) & left(Kind.FOREIGN) & ~left(Kind.ABBREVIATION)
-    after_foreign = np.roll(left(Kind.FOREIGN) & ~ends_text, 1)
-    list_number = left(Kind.NUMBER) & ~(after_foreign & right(Kind.FOREIGN))
-    cases = [
-        (gap["stop"] == Stop.BLANK_LINE, ALWAYS),
-        (right(Kind.QUOTATIVE) & ((gap["quotes"] > 0) | (gap["stop"] > 0)), NEVER),
-        (right(Kind.LOWER_CASE) & left(Kind.FOREIGN) & ~has_shad, NEVER),
-        ((gap["stop"] == Stop.MARK) | (full_stop & ~list_number), ALWAYS),
-        (left(Kind.FOREIGN) & (right(Kind.FOREIGN) | (gap["stop"] > 0)) & ~has_shad, NEVER),
-        (pause > Pause.TSHEG, ASK),
-    ]
-    return np.select([where for where, _ in cases], [rule for _, rule in cases], NEVER)
+    rule, stop = np.where(pauses > Pause.TSHEG, ASK, NEVER), units.gaps["stop"]
+    is_foreign = units.are(Kind.FOREIGN)
+    if is_foreign.any() or stop.any():
+        before_foreign = following(is_foreign)
+        in_foreign = is_foreign & ((pauses < Pause.SHAD) | (stop != Stop.NONE))
+        full_stop = (stop == Stop.PERIOD) & is_foreign & ~units.are(Kind.ABBREVIATION)
+        after_foreign = preceding(is_foreign & ~ends_text)
+        list_number = units.are(Kind.NUMBER) & ~(after_foreign & before_foreign)
+        rule[in_foreign & (before_foreign | (stop != Stop.NONE))] = NEVER
+        rule[(stop == Stop.MARK) | (full_stop & ~list_number)] = ALWAYS
+        rule[in_foreign & following(units.are(Kind.LOWER_CASE))] = NEVER
+    rule[following(units.are(Kind.QUOTATIVE)) & (units.gaps["quotes"] + stop > 0)] = NEVER
+    return rule
 
 
-def _tabulate(function: Callable[[str], tuple[int, ...]], strings: list[str]) -> Ints:
-    """A row for each string, calling the function once for each distinct one."""
-    row_of = {string: row for row, string in enumerate(set(strings))}
-    table = np.array([function(string) for string in row_of], dtype=np.int64)
-    return table[np.fromiter(map(row_of.__getitem__, strings), np.int64, len(strings))]
+def _endings(units: Units, last: Ints, lengths: Ints) -> Ints:
+    """What grammar says of each clause, in the light of the clause after."""
+    after = np.minimum(last + 1, units.last[last])
+    endings = np.fromiter(map(units.ending, last.tolist(), lengths.tolist()), np.int64)
+    if (is_either := endings == Ending.REASON_OR_QUESTION).any():
+        has_you = np.logical_or.reduceat(units.are(Kind.SECOND_PERSON), last - lengths + 1)
+        asks = (has_you & (lengths <= LONGEST_QUESTION)) | units.are(Kind.POLITE_REPLY)[after]
+        endings[is_either] = np.where(asks, Ending.FINAL, Ending.LINKING)[is_either]
+    endings[units.are(Kind.QUOTATIVE)[after] & (after > last)] = Ending.LINKING
+    return endings

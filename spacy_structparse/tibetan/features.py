@@ -1,13 +1,14 @@
 """What the network and the rules are told of each unit."""
 
 import re
-import unicodedata
-from enum import IntFlag
-from functools import lru_cache
+from enum import IntEnum
 from zlib import crc32
 
-from .script import AFFIX, TIBETAN, TSHEGS
+from .grammar import MODERN_AUXILIARIES, SECOND_PERSON
+from .script import AFFIXES, TIBETAN, normalise, takes_affix
 
+WHOLE, STEM, CLASS, LAST_LETTER = 0, 2, 3, 4  # Among a unit's features.
+# Stored weights depend on these very classes. grammar.py has finer ones, for a clause's ending.
 _PARTICLE_CLASSES = {
     "case": "ཀྱི གི གྱི ཡི ཀྱིས གིས གྱིས ཡིས ལ ལས ནས ན དུ ཏུ སུ རུ པར བར པས བས",
     "linking": "དང ནི ཏེ སྟེ དེ ཞིང ཅིང ཤིང ཀྱང ཡང ཕྱིར མོད ཚེ རྗེས སྐབས དུས ཟད ཙང བརྟེན རུང གོང སྔོན",
@@ -20,11 +21,11 @@ _PARTICLE_CLASSES = {
 _CLASS_OF = {word: name for name, words in _PARTICLE_CLASSES.items() for word in words.split()}
 _ABBREVIATION = re.compile(r"(?i:[a-z]|.*\..*|mrs?|ms|dr|prof|st|jr|sr|vs|no|vol|pp|ed|fig|cf|mt)")
 _BARE_END = re.compile("[ཀགཤ][\u0f72\u0f7a-\u0f7d]?$")
-# Emphasis marks go, and tshegs inside a word become one plain tsheg.
-_EMPHASIS, _TSHEG_RUN = re.compile("[\u0f35\u0f37]"), re.compile(f"[{TSHEGS}]+")
 
 
-class Kind(IntFlag):
+class Kind(IntEnum):
+    """Flags."""
+
     FOREIGN = 1
     NUMBER = 2
     ABBREVIATION = 4
@@ -32,16 +33,33 @@ class Kind(IntFlag):
     BARE = 16  # It ends in a letter after which the shad is left out.
     QUOTATIVE = 32
     CONNECTIVE = 64
+    CLOSED_CLASS = 128
+    MODERN_AUXILIARY = 256
+    SECOND_PERSON = 512
+    POLITE_REPLY = 1024
+    AFFIXED = 2048  # With one that starts with འ, and so is no letter of the stem.
 
 
-@lru_cache(maxsize=100_000)
+def _has_plain_affix(unit: str) -> bool:
+    affix = AFFIXES.search(unit)
+    return bool(affix and affix[0].startswith("འ") and takes_affix(unit[: affix.start()]))
+
+
 def describe(unit: str) -> tuple[int, ...]:
     """A unit's Kind, then the hashes of its features, the first two for the whole of it."""
     if TIBETAN.match(unit):
-        unit = _TSHEG_RUN.sub("་", _EMPHASIS.sub("", unicodedata.normalize("NFKD", unit)))
+        unit = normalise(unit)
         group = _CLASS_OF.get(unit, "")
-        kind = Kind.BARE * bool(_BARE_END.search(unit)) | Kind.QUOTATIVE * (group == "quoting")
-        kind |= Kind.CONNECTIVE * (group in ("case", "linking") or unit in ("པ", "བ"))
+        kind = (
+            Kind.BARE * bool(_BARE_END.search(unit))
+            | Kind.QUOTATIVE * (group == "quoting")
+            | Kind.CONNECTIVE * (group in ("case", "linking") or unit in ("པ", "བ"))
+            | Kind.CLOSED_CLASS * (bool(group) or unit in ("པའི", "བའི", "པའོ", "བའོ"))
+            | Kind.MODERN_AUXILIARY * (unit in MODERN_AUXILIARIES)
+            | Kind.SECOND_PERSON * (unit in SECOND_PERSON)
+            | Kind.POLITE_REPLY * (unit == "ལགས")
+            | Kind.AFFIXED * _has_plain_affix(unit)
+        )
     else:
         is_number = unit[0].isnumeric()
         kind = (
@@ -51,7 +69,7 @@ def describe(unit: str) -> tuple[int, ...]:
             | Kind.LOWER_CASE * unit[0].islower()
         )
         unit = group = "0" if is_number else "X" if unit[0].isupper() else "x"
-    stem = AFFIX.sub("", unit)
+    stem = AFFIXES.sub("", unit)
     features = (
         f"w{unit}",
         f"{unit}W{unit}",

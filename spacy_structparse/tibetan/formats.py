@@ -1,7 +1,8 @@
-"""Reading one sentence a line, and CoNLL-U."""
+"""One sentence a line, raw text, and CoNLL-U."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Word(NamedTuple):
     space: bool
     pos: str = ""
     relation: str = ""
+    lemma: str = ""
 
 
 class Document(NamedTuple):
@@ -44,8 +46,26 @@ def read_sentence_lines(file: Path, *, tsheg_joins: bool = False) -> Iterator[Do
             sentences = []
 
 
+def read_raw_text(file: Path) -> Iterator[Document]:
+    """Each line is a text with no annotation, given in parts that may be learned apart."""
+    for line in filter(TIBETAN.search, read_lines(file)):
+        parts = [[Word(part, True)] for part in line.split()]
+        yield Document(parts, has_sentences=False, has_words=False)
+
+
+def conllu_sentence(words: Iterable[Word], miscellany: Iterable[str] | None = None) -> str:
+    """Its lines and the blank one after them. `miscellany` starts each word's last column."""
+    lines = []
+    for number, (word, other) in enumerate(zip(words, miscellany or repeat(""), strict=False), 1):
+        text, space, pos, relation, lemma = word
+        last = "|".join(filter(None, [other, "" if space else "SpaceAfter=No"]))
+        columns = [str(number), text, lemma, pos, "", "", "", relation, "", last]
+        lines.append("\t".join(column or "_" for column in columns) + "\n")
+    return "".join(lines) + "\n"
+
+
 def read_conllu(file: Path) -> Iterator[Document]:
-    """Words, parts of speech and relations without their subtypes; heads are not needed."""
+    """Words, lemmas, parts of speech and relations without their subtypes; heads are not needed."""
     document = Document([])
     words: list[Word] = []
     covered = 0  # The last word of a multiword token, which stands in the text for them all.
@@ -74,5 +94,7 @@ def read_conllu(file: Path) -> Iterator[Document]:
             if "." not in first and int(first) > covered:
                 covered = int(last) if dash else covered
                 pos, relation = columns[3].strip("_"), columns[7].strip("_").partition(":")[0]
-                words.append(Word(columns[1], "SpaceAfter=No" not in columns[9], pos, relation))
+                space = "SpaceAfter=No" not in map(str.strip, columns[9].split("|"))
+                lemma = columns[2].strip("_").partition("√")[0]  # SOAS adds a sense.
+                words.append(Word(columns[1], space, pos, relation, lemma))
     yield document

@@ -1,58 +1,44 @@
-"""The torch module: a BiLSTM inside each clause, then one along the clauses of a text."""
+"""The default network: convolutions along the syllables of a text, then along its clauses."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
 
 from ..neural.batching import batch_by_size
+from ..neural.convolution import DilatedConvolutions
 from ..neural.embedding import HashedEmbedding
-from ..neural.heads import UNKNOWN, best, class_loss, pick
+from ..neural.heads import UNKNOWN, class_loss, pick
 from ..neural.lstm import PackedBiLSTM
-from ..neural.precision import exact_product
-from ..neural.ragged import Ints, offsets, positions, run_lengths
-from .clauses import ALWAYS, NEVER, Clauses
-from .crf import CRF
-from .labels import N_WORD_LABELS, POS_IDS, REGISTERS
-from .regression import BoundaryRegression
-from .rhythm import N_MEASURES
-from .targets import Targets
+from ..neural.ragged import Ints, following, preceding
+from ..neural.shapes import rounded_up
+from .boundaries import BoundaryScorer
+from .clauses import Clauses
+from .features import WHOLE, Kind
+from .inputs import UnitInputs, unit_features
+from .labels import (
+    ENDS_IN_AFFIX,
+    N_WORD_LABELS,
+    POS_IDS,
+    STARTS_WORD,
+    Batch,
+    Prediction,
+    Targets,
+)
+from .lexicon import CELLS, LONGEST
+from .noise import add_queries, mask_units
 
-UNITS_PER_PASS = 6000
-MAX_CHAIN = 100  # Clauses. The boundary CRF takes a long text in pieces, side by side.
-N_NEXT_CLASSES = 251
-RELATION_WIDTH = 16
-BOUNDARY_WEIGHT, SIDE_WEIGHT = 3.0, 0.5  # Of the losses, against those of words and register.
-
-
-class Job(NamedTuple):
-    clauses: Clauses
-    register: int = UNKNOWN
-    targets: Targets | None = None
-    find_words: bool = False  # In place of boundaries and relations.
-
-
-class Prediction(NamedTuple):
-    boundaries: np.ndarray  # For each clause, the probability that a sentence ends after it.
-    relations: Ints  # For each unit.
+UNITS_PER_PASS = 3000  # Few enough to stay in a processor's cache.
+N_SYLLABLE_CLASSES = 1021  # A hidden syllable is guessed by its hash.
+WEIGHTS = {"words": 1.5, "pos": 0.7, "relations": 2.0, "hidden": 1.0}  # Of losses.
+RELATION_BIAS = 0.2  # Towards some relation. It gives the best F1 on dev.
+_POS, _RELATIONS = N_WORD_LABELS, N_WORD_LABELS + len(POS_IDS)  # Where their scores start.
 
 
-class Reading(NamedTuple):
-    """What the first BiLSTM makes of some clauses."""
-
-    first: Tensor  # For each clause, the states of its first unit and of its last.
-    last: Tensor
-    word_scores: Tensor  # The rest for each unit.
-    relations: Tensor
-
-
-class SentencizerNetwork(nn.Module):
-    """Joint heads for boundaries, dependency labels, words and register.
-
-    Parts of speech and the next syllable are learned too, only to improve the states.
-    """
+class ConvolutionalNetwork(nn.Module):
+    """Convolutions encode the units. A BiLSTM on them finds words, tags and relations, and in
+    training guesses hidden syllables. Boundaries do not need it, so sentences alone cost less."""
 
     def __init__(
         self,
@@ -60,126 +46,104 @@ class SentencizerNetwork(nn.Module):
         n_relations: int,
         embed_width: int,
         embed_rows: int,
-        unit_width: int,
+        ngram_rows: int,
+        dilations: Sequence[int],
+        lstm_width: int,
         clause_width: int,
-        recurrent: bool,
-        crf: bool,
-        dependencies: bool,
     ) -> None:
         super().__init__()
-        n_labels, depth = 2 * n_relations + 1, int(recurrent)
-        self.dependencies = dependencies
-        self.dropout, self.gelu = nn.Dropout(), nn.GELU()
+        width = 2 * embed_width
+        self.dropout = nn.Dropout()
+        self.lexicon = np.zeros(CELLS, dtype=np.uint8)
         self.embed = HashedEmbedding(width=embed_width, rows=embed_rows)
-        self.unit_lstm = PackedBiLSTM(input_width=embed_width, width=unit_width, depth=depth)
-        width = self.unit_lstm.output_width
-        self.word_head = nn.Linear(width, len(REGISTERS) * N_WORD_LABELS)
-        self.pos_head = nn.Linear(width, len(POS_IDS))
-        self.next_head = nn.Linear(width // 2, N_NEXT_CLASSES)
-        self.relation_head = nn.Linear(width, n_labels)
-        self.relation_embed = nn.Parameter(torch.empty(n_labels, RELATION_WIDTH).uniform_(-1, 1))
-        self.relation_lstm = PackedBiLSTM(
-            input_width=RELATION_WIDTH, width=RELATION_WIDTH, depth=depth
-        )
-        width += dependencies * self.relation_lstm.output_width
-        self.summarise = nn.Linear(2 * width + N_MEASURES + 1, 2 * clause_width)
-        self.clause_lstm = PackedBiLSTM(
-            input_width=2 * clause_width, width=clause_width, depth=depth
-        )
-        self.register_head = nn.Parameter(torch.zeros(2 * clause_width, len(REGISTERS)))
-        self.modern_head = BoundaryRegression(state_width=width)
-        self.classical_head = nn.Sequential(
-            nn.Linear(4 * clause_width, clause_width), nn.GELU(), nn.Linear(clause_width, 1)
-        )
-        self.boundary_crf = CRF(2, transitions=crf)
-        self.relation_crf = CRF(n_labels, transitions=crf)
-        self.word_crf = CRF(N_WORD_LABELS, transitions=crf)
+        self.ngrams = HashedEmbedding(width=embed_width, rows=ngram_rows)
+        self.unit_layers = DilatedConvolutions(width=width, dilations=dilations)
+        self.word_lstm = PackedBiLSTM(input_width=width, width=lstm_width, depth=1)
+        word_width = width + self.word_lstm.output_width
+        self.unit_head = nn.Linear(word_width, _RELATIONS + 1 + n_relations)
+        self.syllable_head = nn.Linear(word_width, N_SYLLABLE_CLASSES)
+        self.boundaries = BoundaryScorer(input_width=width, width=clause_width)
 
-    def forward(self, hashes: Tensor, job: Job) -> Tensor | Prediction | Ints:
-        """From (units, features): the loss if there are targets, else what the job asks for."""
-        if job.targets is None:
-            return self.predict(hashes, job)
-        return self.loss(hashes, job.clauses, job.targets).reshape(1)
+    def get_extra_state(self) -> Tensor:
+        """The lexicon is saved with the weights, but stays on the host."""
+        return torch.from_numpy(self.lexicon)
 
-    def read(self, hashes: Tensor, lengths: Ints) -> tuple[Tensor, Reading]:
-        states = joined = self.unit_lstm(self.dropout(self.embed(hashes, None)), lengths)
-        with torch.no_grad():
-            relations = self.relation_crf.marginals(self.relation_head(states), lengths)
-        if self.dependencies:  # Predicted ones, even in training: gold ones give boundaries away.
-            embedded = exact_product(relations, self.relation_embed)
-            joined = torch.cat([states, self.relation_lstm(embedded, lengths)], dim=1)
-        first, last = (pick(joined, edge) for edge in (offsets(lengths), np.cumsum(lengths) - 1))
-        return states, Reading(first, last, self.word_head(states), relations.argmax(dim=1))
+    def set_extra_state(self, state: Tensor) -> None:
+        self.lexicon = state.cpu().numpy().copy()
 
-    def connect(
-        self, reading: Reading, clauses: Clauses, known: Ints
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Scores for boundaries, words and registers. The last weigh the heads of the others."""
-        measures = reading.first.new_tensor(
-            np.column_stack([clauses.rhythm, np.log(clauses.lengths)])
-        )
-        inputs = self.dropout(
-            self.gelu(self.summarise(torch.cat([reading.first, reading.last, measures], dim=1)))
-        )
-        states = inputs + self.clause_lstm(inputs, run_lengths(clauses.opens_text))
-        registers = exact_product(states, self.register_head)
-        certain = registers.new_tensor(known[:, None] == np.arange(len(REGISTERS)))
-        shares = torch.where(
-            certain.any(dim=1, keepdim=True), certain, registers.detach().softmax(dim=1)
-        )
+    def forward(self, _: Tensor, batch: Batch) -> Tensor | Prediction:
+        """The loss per unit if there are targets, else the prediction."""
+        if batch.targets is None:
+            return self.predict(batch)
+        return self.loss(batch.clauses, batch.targets).reshape(1) / len(batch.clauses.pauses)
 
-        modern = self.modern_head(reading.first, reading.last, clauses)
-        classical = self.classical_head(torch.cat([states, states.roll(-1, 0)], dim=1)).squeeze(1)
-        odds = (shares * torch.stack([modern, classical.float()], dim=1)).sum(dim=1, keepdim=True)
-        odds[clauses.rule == NEVER] = -torch.inf
-        unit_shares = pick(shares, np.repeat(np.arange(len(known)), clauses.lengths)).unsqueeze(2)
-        words = (unit_shares * reading.word_scores.view(-1, len(REGISTERS), N_WORD_LABELS)).sum(
-            dim=1
+    def encode(self, inputs: UnitInputs) -> Tensor:
+        device = self.embed.table.device
+        own, ngrams = (
+            torch.as_tensor(f, device=device) for f in unit_features(inputs, self.lexicon)
         )
-        return pad(odds, (1, 0)), words, registers
+        vectors = torch.cat([self.embed(own, None), self.ngrams(ngrams, None)], dim=1)
+        return self.unit_layers(self.dropout(vectors), inputs.first, inputs.last)
 
-    def loss(self, hashes: Tensor, clauses: Clauses, targets: Targets) -> Tensor:
-        """The sum of all heads' losses, per unit."""
-        states, reading = self.read(hashes, clauses.lengths)
-        boundaries, words, registers = self.connect(reading, clauses, targets.registers)
-        asked = np.where(clauses.rule == NEVER, UNKNOWN, targets.boundaries)
-        n_modern = np.sum((asked >= 0) & (targets.registers != REGISTERS.index("classical")))
-        following = np.roll(clauses.hashes[:, 0], -1) % N_NEXT_CLASSES
-        following[clauses.last_units] = UNKNOWN
-        forward_states = states[:, : self.next_head.in_features]
-        boundary_loss = self.boundary_crf.loss(boundaries, _chains(clauses), asked)
-        relation_loss = self.relation_crf.loss(
-            self.relation_head(states), clauses.lengths, targets.relations
-        )
-        side_losses = (
-            self.dependencies * relation_loss
-            + class_loss(self.pos_head(states), targets.pos)
-            + class_loss(self.next_head(forward_states), following)
-        )
-        return (
-            BOUNDARY_WEIGHT * (boundary_loss + n_modern * self.modern_head.penalty())
-            + SIDE_WEIGHT * side_losses
-            + self.word_crf.loss(words, clauses.lengths, targets.words)
-            + class_loss(registers, targets.registers)
-        ) / len(hashes)
+    def read_words(self, states: Tensor, lengths: Ints) -> Tensor:
+        """Each unit's state, beside that of a BiLSTM inside its clause."""
+        return torch.cat([states, self.word_lstm(states, lengths)], dim=1)
 
-    def predict(self, hashes: Tensor, job: Job) -> Prediction | Ints:
-        clauses, passes, end = job.clauses, [], 0
+    def loss(self, clauses: Clauses, targets: Targets) -> Tensor:
+        inputs, targets, query_lengths = add_queries(UnitInputs.of(clauses), targets)
+        inputs, masked = mask_units(inputs, len(clauses.pauses))
+        lower = self.encode(inputs)
+        states = self.read_words(lower, np.append(clauses.lengths, query_lengths))
+        scores = self.unit_head(rounded_up(self.dropout(states)))[: len(states)]
+        guesses = self.syllable_head(rounded_up(pick(states, masked)))[: len(masked)]
+        relations = np.where(targets.relations < 0, UNKNOWN, (targets.relations + 1) // 2)
+        losses = {
+            "words": class_loss(scores[:, :_POS], targets.words),
+            "pos": class_loss(scores[:, _POS:_RELATIONS], targets.pos),
+            "relations": class_loss(scores[:, _RELATIONS:], relations),
+            "hidden": class_loss(guesses, clauses.units.hashes[masked, WHOLE] % N_SYLLABLE_CLASSES),
+        }
+        loss = self.boundaries.loss(pick(lower, _edges(clauses)), clauses, targets)
+        return loss + sum(WEIGHTS[name] * part for name, part in losses.items())
+
+    def predict(self, batch: Batch) -> Prediction:
+        clauses = batch.clauses
+        inputs, edges = UnitInputs.of(clauses), _edges(clauses)
+        margin, end, edge_states, scores = LONGEST + self.unit_layers.reach, 0, [], []
         for lengths in batch_by_size(clauses.lengths.tolist(), int, budget=UNITS_PER_PASS):
             start, end = end, end + sum(lengths)
-            passes.append(self.read(hashes[start:end], np.array(lengths))[1])
-        reading = Reading(*map(torch.cat, zip(*passes, strict=True)))
-        boundaries, words, _ = self.connect(
-            reading, clauses, np.full_like(clauses.rule, job.register)
-        )
-        if job.find_words:
-            return best(self.word_crf.marginals(words, clauses.lengths))
-        boundaries[clauses.rule == ALWAYS, 0] = -torch.inf
+            low = max(start - margin, 0)
+            states = self.encode(inputs.part(low, end + margin))[start - low : end - low]
+            edge_states.append(
+                pick(states, edges[slice(*edges.searchsorted([start, end]))] - start)
+            )
+            if batch.needs_words:
+                scores.append(self.unit_head(self.read_words(states, np.array(lengths))))
+        boundaries = self.boundaries.predict(torch.cat(edge_states), clauses, batch.register)
+        if not scores:
+            nothing = np.zeros_like(clauses.pauses)
+            return Prediction(nothing, nothing, nothing, boundaries)
         return Prediction(
-            self.boundary_crf.marginals(boundaries, _chains(clauses))[:, 1].cpu().numpy(),
-            reading.relations.cpu().numpy() * self.dependencies,
+            *_unit_labels(torch.cat(scores).float().cpu().numpy(), clauses), boundaries
         )
 
 
-def _chains(clauses: Clauses) -> Ints:
-    return run_lengths(positions(run_lengths(clauses.opens_text)) % MAX_CHAIN == 0)
+def _edges(clauses: Clauses) -> Ints:
+    """Each clause's first unit and its last, in turn."""
+    return np.array([clauses.last_units - clauses.lengths + 1, clauses.last_units]).T.ravel()
+
+
+def _unit_labels(scores: np.ndarray, clauses: Clauses) -> tuple[Ints, Ints, Ints]:
+    """The units of a word all take the tag and the relation of its first."""
+    words = scores[:, :_POS].argmax(axis=1) | STARTS_WORD * ~clauses.is_joined
+    # An affix ends its word, and a word's last འི, འོ, འམ or འང is always one.
+    words |= STARTS_WORD * preceding(words & ENDS_IN_AFFIX > 0)
+    words |= ENDS_IN_AFFIX * (
+        clauses.units.are(Kind.AFFIXED) & (following(words) & STARTS_WORD > 0)
+    )
+    starts_word = words & STARTS_WORD
+    scores, word_of_unit = scores[starts_word > 0], starts_word.cumsum() - 1
+    scores[:, _RELATIONS] -= RELATION_BIAS
+    relations = scores[:, _RELATIONS:].argmax(axis=1)[word_of_unit]
+    pos = scores[:, _POS:_RELATIONS].argmax(axis=1)[word_of_unit]
+    return words, pos, np.maximum(2 * relations - starts_word, 0)

@@ -1,29 +1,30 @@
-"""Scores for sentences and words.
+"""Scores for sentences, words and dependency spans.
 
 A position is the number of Tibetan letters before it, so that it does not matter on which side
 the marks and spaces fall. The start and end of a Doc are no boundaries.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise
+from statistics import fmean
 from typing import Any
 
 from spacy.scorer import PRFScore
+from spacy.tokens import Doc, Token
 from spacy.training import Example
 
+from .annotation import dependency_spans
 from .labels import REGISTERS
-from .script import LETTER
-from .targets import has_gold_sentences
+from .script import SYLLABLE, normalise
+from .targets import has_gold_sentences, relations_in
 from .texts import sentence_texts
 
-_LETTERS = re.compile(f"{LETTER}+")
 Scores = dict[str, float | None]
 
 
-def letter_offsets(pieces: Iterable[str]) -> list[int]:
-    """Where each piece starts, and the last one ends."""
-    return list(accumulate((sum(map(len, _LETTERS.findall(p))) for p in pieces), initial=0))
+def letter_offsets(parts: Iterable[str]) -> list[int]:
+    """Where each part starts, and the last one ends."""
+    return list(accumulate((sum(map(len, SYLLABLE.findall(p))) for p in parts), initial=0))
 
 
 def boundaries(sentences: Iterable[str]) -> set[int]:
@@ -46,13 +47,36 @@ def score_sentences(examples: Iterable[Example], **_: Any) -> Scores:
     }
 
 
-def score_words(pairs: Iterable[tuple[list[str], list[str]]]) -> Scores:
-    """Score (predicted, gold) tokens. Those without a Tibetan letter are left out."""
-    score = PRFScore()
-    for pair in pairs:
-        spans = ({(a, b) for a, b in pairwise(letter_offsets(side)) if a < b} for side in pair)
-        score.score_set(*spans)
-    return {"word_f": score.fscore if len(score) else None}
+def score_words(examples: Iterable[Example]) -> Scores:
+    """Score the tokens that have a Tibetan letter, and the dependency spans.
+
+    Tags and lemmas are scored on the words that are cut rightly, and spans in the Docs with arcs.
+    """
+    words, spans = PRFScore(), PRFScore()
+    tags, lemmas = [], []
+    for example in examples:
+        found, gold = _words_by_place(example.predicted), _words_by_place(example.reference)
+        words.score_set(set(found), set(gold))
+        right = [(found[place], word) for place, word in gold.items() if place in found]
+        tags += [ours.pos == word.pos for ours, word in right if word.pos]
+        lemmas += [ours.lemma_ == normalise(word.lemma_) for ours, word in right if word.lemma]
+        if relations := relations_in(example.reference):
+            at = letter_offsets(token.text for token in example.predicted)
+            spans.score_set(
+                {(at[s.start], at[s.end], s.label_) for s in dependency_spans(example.predicted)},
+                {(*place, word.dep_) for place, word in gold.items() if word.dep_ in relations},
+            )
+    return {
+        "word_f": words.fscore if len(words) else None,
+        "word_pos_acc": fmean(tags) if tags else None,
+        "word_lemma_acc": fmean(lemmas) if lemmas else None,
+        "dependency_f": spans.fscore if len(spans) else None,
+    }
+
+
+def _words_by_place(doc: Doc) -> dict[tuple[int, int], Token]:
+    places = pairwise(letter_offsets(token.text for token in doc))
+    return {(a, b): token for (a, b), token in zip(places, doc, strict=True) if a < b}
 
 
 def create_tibetan_scorer() -> Callable[..., Scores]:

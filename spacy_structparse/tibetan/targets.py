@@ -1,29 +1,24 @@
 """What the network should predict. Each corpus knows only some of it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import DEP, IDX, POS, SENT_START
+from spacy.parts_of_speech import IDS
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from ..neural.heads import UNKNOWN
 from ..neural.ragged import Ints, offsets
 from .clauses import Clauses
-from .labels import ENDS_IN_AFFIX, NO_RELATION, POS_IDS, REGISTERS, STARTS_WORD
+from .grammar import Ending
+from .labels import ENDS_IN_AFFIX, MODERN, NO_RELATION, POS_IDS, REGISTERS, STARTS_WORD, Targets
 
 GOLD_WORDS = "gold_words"  # The category of a Doc whose tokens are words.
-
-
-class Targets(NamedTuple):
-    # For each unit:
-    words: Ints
-    pos: Ints
-    relations: Ints
-    # For each clause:
-    boundaries: Ints
-    registers: Ints
+RAW = "raw_text"  # And that of a Doc that is to be learned from without annotation.
+LONGEST_ITEM = 8  # Units, of a list. A longer clause that ends in a noun may be a sentence.
+_VERBS = [int(IDS[tag]) for tag in ("VERB", "AUX")]
+_NOMINALS = [int(IDS[tag]) for tag in ("NOUN", "PROPN", "PRON", "NUM", "DET", "ADP", "ADV")]
 
 
 def has_gold_sentences(doc: Doc) -> bool:
@@ -36,7 +31,7 @@ def has_gold_words(doc: Doc) -> bool:
 
 
 def has_gold(doc: Doc) -> bool:
-    return has_gold_sentences(doc) or has_gold_words(doc)
+    return has_gold_words(doc) or bool(doc.cats.get(RAW)) or has_gold_sentences(doc)
 
 
 def relations_in(doc: Doc) -> set[str]:
@@ -56,12 +51,12 @@ def find_targets(
     columns = np.concatenate([doc.to_array([IDX, SENT_START, POS, DEP]) for doc in references])
     token_starts, sentence_starts, pos, _ = columns.astype(np.int64).T
     token_starts += np.repeat(offsets(text_lengths), [len(doc) for doc in references])
-    token = np.searchsorted(token_starts, clauses.starts, side="right") - 1
-    text_of_unit = np.repeat(clauses.text, clauses.lengths)
+    units = clauses.units
+    token = np.searchsorted(token_starts, units.starts, side="right") - 1
 
     starts_word = np.diff(token, prepend=-1) > 0
-    ends_in_affix = np.searchsorted(token_starts, clauses.ends) - 1 > token
-    has_words = np.array(list(map(has_gold_words, references)))[text_of_unit]
+    ends_in_affix = np.searchsorted(token_starts, units.ends) - 1 > token
+    has_words = np.array(list(map(has_gold_words, references)))[units.text]
 
     labels = np.where(columns[token, 3] == get_string_id(NO_RELATION), 0, UNKNOWN)
     for number, relation in enumerate(relations):
@@ -70,14 +65,28 @@ def find_targets(
 
     boundaries = np.zeros(len(clauses.lengths) + 1, dtype=np.int64)  # The last takes the -1s.
     boundaries[clauses.clause_ending_at(token_starts[sentence_starts == 1])] = 1
-    has_sentences = np.array(list(map(has_gold_sentences, references)))
-    is_known = has_sentences[clauses.text] & ~np.roll(clauses.opens_text, -1)
+    has_sentences = np.array(list(map(has_gold_sentences, references)))[clauses.text]
+    registers = np.array([register_of(doc) for doc in references])[clauses.text]
+    last_tags = (pos[token] * ~ends_in_affix)[clauses.last_units]
+    is_modern = (registers == MODERN) & ~clauses.ends_text
     return Targets(
         words=np.where(
             has_words, STARTS_WORD * starts_word + ENDS_IN_AFFIX * ends_in_affix, UNKNOWN
         ),
         pos=np.where(pos[token] > 0, np.searchsorted(POS_IDS, pos[token]), UNKNOWN),
         relations=labels,
-        boundaries=np.where(is_known, boundaries[:-1], UNKNOWN),
-        registers=np.array([register_of(doc) for doc in references])[clauses.text],
+        boundaries=np.where(has_sentences & ~clauses.ends_text, boundaries[:-1], UNKNOWN),
+        weak_boundaries=np.where(is_modern, weak_boundaries(clauses, last_tags), UNKNOWN),
+        registers=registers,
     )
+
+
+def weak_boundaries(clauses: Clauses, last_tags: Ints) -> Ints:
+    """What grammar alone says of modern clauses: a sentence ends with a finite verb."""
+    endings, has_shad = clauses.endings, clauses.has_shad
+    cases = [
+        ((endings == Ending.LINKING) | (endings == Ending.NOMINAL), 0),
+        ((endings == Ending.FINAL) | np.isin(last_tags, _VERBS), 1),
+        (np.isin(last_tags, _NOMINALS) & (~has_shad | (clauses.lengths <= LONGEST_ITEM)), 0),
+    ]
+    return np.select([where for where, _ in cases], [label for _, label in cases], UNKNOWN)

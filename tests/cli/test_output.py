@@ -47,6 +47,7 @@ FILES = {
     "in/tune.cfg": shipped_config("sketch_semparser_tune"),
     "in/mirror/raw/a.txt": RAW,
     "in/downloaded/raw/raw/a.txt": RAW,
+    "in/words.tsv": "བཀྲ་ཤིས་བདེ་ལེགས\n",
     "in/tibetan/train/84000/a.tmx": f'<tmx xmlns="http://www.lisa.org/tmx14">{UNIT}</tmx>',
     "linked/c.txt": "Cats purr.\n",
     **{
@@ -75,6 +76,7 @@ USES = [
     Use("complexity in/texts in/trees --patterns in/patterns -o OUT", ".csv"),
     Use("forms in/texts --lexicon in/lexicon.tsv -m in/model -o OUT"),
     Use("sentences in/texts/a.txt in/texts/more -o OUT", ".jsonl"),
+    Use("words in/texts/a.txt --dictionary in/words.tsv -o OUT", ".conllu"),
     Use("evaluate in/pairs in/dev.tsv -m in/model -o OUT"),
     Use("convert in/trees OUT", ".spacy"),
     Use("lexicon in/records OUT --entries in/rules"),

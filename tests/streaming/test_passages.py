@@ -6,8 +6,8 @@ import pytest
 
 from spacy_structparse import InputError
 from spacy_structparse.streaming import passages
-from spacy_structparse.streaming.jobs import SentencesJob
 from spacy_structparse.streaming.parsing import ParseJob
+from spacy_structparse.streaming.tibetan import SentencesJob
 
 
 def read(text, cuts):

@@ -5,7 +5,10 @@ import unicodedata
 
 import pytest
 
-from spacy_structparse.tibetan.clauses import find_clauses
+from spacy_structparse.tibetan.clauses import NEVER, find_clauses
+from spacy_structparse.tibetan.gaps import read_gap
+from spacy_structparse.tibetan.inputs import clause_inputs
+from spacy_structparse.tibetan.paper.inputs import find_inputs
 from spacy_structparse.tibetan.scoring import boundaries
 from spacy_structparse.tibetan.script import split_syllables
 
@@ -39,8 +42,9 @@ def check(nlp, expected):
         "ང་བོད་པ་ཡིན། |中文。|BBCཡིས་དེ་ལྟར་བཤད།",
         "ང་བོད་པ་ཡིན། |Dr. Smith paid 3.50 for it. |Then he left.",
         "ང་བོད་༼༤བ༽པ་ཡིན། |ཁོ་སློབ་ [4b] མ་རེད།",
-        "ང་དང་\n\n|ཁོ་སློབ་མ་རེད།",
-        "ང་དང་\r\n \r\n|ཁོ་སློབ་མ་རེད།",
+        "ང་དང་།\n\n|ཁོ་སློབ་མ་རེད།",
+        "ང་དང\r\n \r\n|ཁོ་སློབ་མ་རེད།",
+        "ང་བོད་པ་རེད་\n\n|ཁོ་སློབ་མ་རེད།",
         "\ufeff  ང་བོད་པ་ཡིན།\r\n|ཁོ་སློབ་མ་རེད།\n",
         "། །",
         "👍",
@@ -48,6 +52,68 @@ def check(nlp, expected):
 )
 def test_boundaries(bo, expected):
     check(bo, expected)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "གནམ་གཤིས་ཡག་པོ་མེད་སྟབས། ང་ཚོ་ནང་ལ་བསྡད་པ་ཡིན།",
+        "ཁོང་ལྷ་སར་ཕེབས་རྗེས། ཚོགས་འདུར་ཞུགས་པ་མ་ཟད། གསུང་བཤད་ཀྱང་གནང་སོང་།",
+        "དེ་ཉེན་ཁ་རེད། |དེར་བརྟེན་གཟབ་གཟབ་བྱེད་དགོས།",
+        "ཁྱེད་རང་བོད་པ་ཡིན་པས། |ལགས་ཡིན།",
+        "ཁོ་ན་ཚ་ཡིན་པས། སློབ་གྲྭར་ཕྱིན་མ་སོང་།",
+        "སྐྱེས་པ། བུད་མེད། ཕྲུ་གུ་བཅས་ཡོད་རེད།",
+        "ཁོ་ཡོང་གི་རེད། ཅེས་བཤད་སོང་།",
+        "ཁོ ས དེབ གསར་པ ཞིག ཉོས སོང །",
+        "ཁ་ལག ཞིམ་པོ ཞིག འདུག |ཁོ ས དེབ གསར་པ ཞིག ཉོས སོང ། |ང ས མ ཉོས །",
+        "ང་བོད་པ་ཡིན༒ |ཁོ་སློབ་མ་རེད༒",
+    ],
+)
+def test_modern_grammar(bo, expected):
+    check(bo, expected)
+
+
+PAGE_BREAKS = [
+    *("\n", "\n\n", " \r\n\r\n  ", "\n〔8〕 09570008.tif\n", "\n[2a]\n[2a.1]", "\n\n[355xa.1]"),
+    *("\n\n- 12 -\n\n", "\n\n༄༅། །", "\f", "#", "{D12}"),
+]
+
+
+@pytest.mark.parametrize("page_break", PAGE_BREAKS)
+def test_a_page_break_inside_a_word_ends_nothing(bo, page_break):
+    check(bo, f"དགེ་{page_break}སློང་རྣམས་ལ་བཀའ་སྩལ་ཏོ། །")
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "ཕྱག་འཚལ་ལོ།\n\n།|དེ་ནས་སོང་ངོ་། །",
+        "ཕྱག་འཚལ་ལོ།\n[2b]\n[2b.1]།|དེ་ནས་སོང་ངོ་། །",
+        "ཀུ་ཤུ་དང་།\n\n[2b]\nཁམ་བུ་ཉོས་པ་ཡིན།",
+        "ལེའུ་དང་པོ།\n|བོད་ཀྱི་ལོ་རྒྱུས།\n|བོད་ནི་ས་མཐོ་ཞིག་རེད།",
+        "ལེའུ་དང་པོ\r\n|བོད་ནི་ས་མཐོ་ཞིག་རེད།",
+        "ཀུ་ཤུ་དང་།\nཁམ་བུ་ཉོས་པ་ཡིན།",
+        "ངས་ཚོང་ཁང་ནས་ཀུ་ཤུ། ཁམ་བུ། རྒུན་འབྲུམ།\nཚ་ལུ་མ། ཞོག་ཁོག་བཅས་ཉོས་ནས་ནང་ལ་ལོག་\nཔ་ཡིན།",
+    ],
+)
+def test_layout(bo, expected):
+    check(bo, expected)
+
+
+@pytest.mark.parametrize(
+    ("line_breaks", "expected"),
+    [
+        ("split", "ཀུ་ཤུ།\n|ཁམ་\n|བུ་དང་།\n|ཇ་རེད། |ཆུ་རེད།\n\n|ཤིང་།"),
+        ("join", "ཀུ་ཤུ།\nཁམ་\nབུ་དང་།\nཇ་རེད། |ཆུ་རེད།\n\n|ཤིང་།"),
+    ],
+)
+@pytest.mark.parametrize("tokenizer", ["spacy", "words"])
+def test_line_breaks(make_bo, tokenizer, line_breaks, expected):
+    check(make_bo(tokenizer, line_breaks=line_breaks), expected)
+
+
+def test_a_double_shad_in_one_character():
+    assert read_gap("༎ ").pause == read_gap("། །").pause != read_gap("། ").pause
 
 
 @pytest.mark.parametrize(
@@ -122,11 +188,15 @@ def test_a_boundary_is_scored_by_the_letters_before_it():
     assert boundaries(["ང་ཡིན། །", "ཁོ", "།"]) == boundaries(["ང་ཡིན", "། ། ཁོ།"]) == {4}
 
 
-def test_a_text_takes_no_cue_from_the_next_in_its_batch():
-    for first in ("ང་ཡིན། ཀ", "1. Yes. 2. No", "ཁོ་རེད།"):
-        for second in ("ཞེས་བཤད།", "1. Go on", "Two"):
-            alone = [find_clauses([split_syllables(text)]) for text in (first, second)]
-            together = find_clauses([split_syllables(text) for text in (first, second)])
-            for name in ("cues", "rule", "hashes"):
-                apart = [row for clauses in alone for row in getattr(clauses, name).tolist()]
-                assert getattr(together, name).tolist() == apart
+def test_a_text_takes_no_feature_from_the_next_in_its_batch():
+    def features(texts):
+        clauses = find_clauses(list(map(split_syllables, texts)))
+        own = clause_inputs(clauses)
+        is_open = clauses.rule != NEVER
+        columns = [own.features, own.sparse_features[is_open], clauses.rule, clauses.is_joined]
+        return [column.tolist() for column in [*columns, *find_inputs(clauses)[:2]]]
+
+    for first in ("ང་ཡིན། ཀ", "1. Yes. 2. No", "ཁོ་རེད།", "ཀ་\nཁ ག ང"):
+        for second in ("ཞེས་བཤད།", "1. Go on", "Two", "ཅ ཆ ཇ།\nཉ"):
+            apart = [a + b for a, b in zip(features([first]), features([second]), strict=True)]
+            assert features([first, second]) == apart

@@ -51,14 +51,15 @@ def test_a_parsed_doc_keeps_its_sentences(make_bo):
 
 def test_probabilities_decide_the_boundaries(make_bo):
     doc = make_bo("syllables")(TEXT)
-    assert [t.is_sent_start for t in doc] == [t._.sent_start_prob > 0.45 for t in doc]
+    assert [t.is_sent_start for t in doc] == [t._.sent_start_prob > 0.4 for t in doc]
     assert len(list(doc.sents)) == 3
     assert len(list(make_bo(threshold=1.0)(TEXT).sents)) == 1
 
 
 def test_the_register_can_be_named(make_bo):
-    found = [summary(make_bo(register=name)(TEXT)) for name in ("modern", "classical")]
-    assert found[0] != found[1]
+    text = "འདི་སྐད་བདག་གིས་ཐོས་པ་དུས་གཅིག་ན། བཅོམ་ལྡན་འདས་རྒྱལ་པོའི་ཁབ་ན་བཞུགས་སོ། །"
+    docs = [make_bo(register=name)(text) for name in ("modern", "classical")]
+    assert [len(list(doc.sents)) for doc in docs] == [1, 2]
     with pytest.raises(Exception, match="register"):
         make_bo(register="medieval")
 
@@ -70,6 +71,37 @@ def test_dependency_spans(make_bo):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:2])
     assert summary(doc)[2] == before
+
+
+def test_spans_are_exact_or_absent(make_bo):
+    text = "རྒྱལ་པོས་བློན་པོ་ལ་གསེར་བྱིན་ནོ། །"
+    assert summary(make_bo("words")(text))[2][0] == ("རྒྱལ་པོ", "arg1")
+    nlp = make_bo()
+    assert nlp(text)._.dependency_spans == []
+    words = ["རྒྱལ་པོས་བློན་", "པོ་", "ལ་", "གསེར་", "བྱིན་", "ནོ", "།"]
+    doc = nlp(Doc(nlp.vocab, words, [False] * len(words)))
+    assert summary(doc)[2] == [("གསེར་", "arg2")]
+
+
+def test_set_annotations_does_as_a_call_does_or_refuses(make_bo):
+    for tokenizer in ("syllables", "spacy"):
+        nlp = make_bo(tokenizer)
+        pipe, docs = nlp.get_pipe("tibetan_sentencizer"), [nlp.make_doc(TEXT)]
+        if tokenizer == "spacy":
+            with pytest.raises(InputError, match="starts inside a token"):
+                pipe.set_annotations(docs, pipe.predict(docs))
+        else:
+            pipe.set_annotations(docs, pipe.predict(docs))
+            assert summary(docs[0]) == summary(nlp(TEXT))
+
+
+def test_passes_of_any_size_give_the_same(make_bo, monkeypatch):
+    nlp = make_bo("words", model={"precision": "float32"})
+    texts = [TEXT * 9, "ཆོས", TEXT]
+    expected = [summary(nlp.get_pipe("tibetan_sentencizer")(nlp(t).copy())) for t in texts]
+    monkeypatch.setattr("spacy_structparse.tibetan.network.UNITS_PER_PASS", 5)
+    docs = nlp.get_pipe("tibetan_sentencizer").pipe(nlp(text).copy() for text in texts)
+    assert list(map(summary, docs)) == expected
 
 
 def test_saving_and_loading(bo, tmp_path):

@@ -7,7 +7,7 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from spacy_structparse import InputError
-from spacy_structparse.tibetan.corpus import read_docs
+from spacy_structparse.tibetan.corpus import create_tibetan_reader, read_docs
 from spacy_structparse.tibetan.texts import sentence_texts
 
 LINES = "ང་བོད་པ་ཡིན།\nཁོ་སློབ་མ་རེད།\n\nཡག་པོ་འདུག\n"
@@ -37,6 +37,36 @@ def test_every_format_and_spelling_gives_the_sentences(tmp_path):
     assert read(tmp_path / "d.conllu", 2 * CONLLU) == [["ཁོས་བཤད། "] * 2]
 
 
+def test_only_the_key_space_after_takes_a_space_away(tmp_path):
+    conllu = CONLLU.replace("SpaceAfter=No", "CorrectSpaceAfter=No", 1).replace(
+        "\tSpaceAfter=No", "\tGloss=x|SpaceAfter=No"
+    )
+    assert read(tmp_path / "a.conllu", conllu) == [["ཁོ ས་བཤད། "]]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.spacy", "a.raw"])
+def test_repeats_hold_for_every_format(tmp_path, name):
+    (tmp_path / "b.txt").write_text(LINES, "utf-8")
+    stored = DocBin(docs=read_docs(tmp_path / "b.txt", Vocab())).to_bytes()
+    once = read(tmp_path / name, stored if name == "a.spacy" else LINES)
+    assert len(list(read_docs(tmp_path / name, Vocab(), repeats={"a": 3}))) == 3 * len(once) > 0
+
+
+def test_grammar_labels_modern_text_that_has_no_sentences(tmp_path):
+    found = {}
+    for register in ("modern", "classical"):
+        (tmp_path / register).mkdir()
+        (tmp_path / register / "a.raw").write_text("ཆུ་དང་། ཇ་རེད། ཤིང་། ཇ་རེད། ཅེས་བཤད།", "utf-8")
+        nlp = spacy.blank("bo")
+        examples = list(create_tibetan_reader(tmp_path / register)(nlp))
+        targets = (
+            nlp.add_pipe("tibetan_sentencizer").load_bundled().training_batch(examples).targets
+        )
+        assert max(targets.boundaries) < 0
+        found[register] = targets.weak_boundaries.clip(min=-1).tolist()
+    assert found == {"modern": [0, 1, -1, 0, -1], "classical": [-1] * 5}
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -55,8 +85,11 @@ def test_bad_files_are_named(tmp_path, name, content, message):
     ("config", "settings"),
     [
         ("", {}),
-        ("", {f"{MODEL}.recurrent": False, f"{MODEL}.dependencies": False}),
-        ("", {f"{MODEL}.crf": False, f"{MODEL}.dependencies": False}),
+        ("_paper", {f"{MODEL}.recurrent": False, f"{MODEL}.dependencies": False}),
+        (
+            "_paper",
+            {f"{MODEL}.units": "syllables", f"{MODEL}.crf": False, f"{MODEL}.dependencies": False},
+        ),
         ("_paper", {}),
         ("_tune", {"training.optimizer.learn_rate.initial_rate": 0.02}),
     ],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from spacy_structparse.tibetan.crf import CRF
+from spacy_structparse.tibetan.paper.crf import CRF
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,4 +1,4 @@
-"""The jobs of `forms` and `sentences`."""
+"""The job of `forms`."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -7,11 +7,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..tibetan import texts
-from ..tibetan.labels import Register
 from ..trees import Tree
 from .annotation import AnnotationJob, Segment
-from .passages import WORD_START, Cuts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,28 +41,3 @@ class FormsJob(AnnotationJob):
 
     def tree(self, content: Doc) -> Tree | None:
         return content._.logical_form_tree
-
-
-@dataclass(frozen=True, kw_only=True)
-class SentencesJob(AnnotationJob):
-    factory = "tibetan_sentencizer"
-
-    register: Register | None = None
-
-    @property
-    def cuts(self) -> Cuts:
-        return [texts.SURE_END, texts.PAUSE, WORD_START, texts.SYLLABLE_END]
-
-    def configure(self, pipe: Any) -> None:
-        pipe.register = self.register or pipe.register
-
-    def segments(self, doc: Doc, text: str) -> list[Segment]:
-        segments, start = [], 0
-        for sentence in texts.sentence_texts(doc):
-            if sentence.strip():
-                segments.append(Segment.stripped(sentence, start, sentence))
-            start += len(sentence)
-        return segments
-
-    def line(self, content: str) -> str:
-        return texts.on_one_line(content)

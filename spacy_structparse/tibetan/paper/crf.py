@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..neural.heads import pick
-from ..neural.ragged import Ints, offsets, positions
+from ...neural.heads import pick
+from ...neural.ragged import Ints, offsets, positions
 
 
 class CRF(nn.Module):

@@ -6,15 +6,17 @@ Lengths are relative to the stretches nearby, so a dialogue's short sentences do
 
 import numpy as np
 
-from ..neural.ragged import Bools, Ints, offsets, run_lengths
+from ...neural.ragged import Bools, Ints, offsets, run_lengths
 
-N_MEASURES = 28
+N_LENGTH_FEATURES = 28
 REACH = 30  # Clauses to either side that count as nearby.
 SHORT = 24  # Units. Where stretches are longer, lengths are also taken against this.
 
 
-def measure(lengths: Ints, is_stop: Bools, is_space: Bools, opens_text: Bools) -> np.ndarray:
-    """(clauses, measures), from each clause's length and the kind of pause after it."""
+def length_features(
+    lengths: Ints, is_stop: Bools, is_space: Bools, opens_text: Bools
+) -> np.ndarray:
+    """(clauses, features), from each clause's length and the kind of pause after it."""
     sizes = run_lengths(opens_text)
     first = np.repeat(offsets(sizes), sizes)
     at = np.arange(len(lengths))
@@ -47,5 +49,5 @@ def measure(lengths: Ints, is_stop: Bools, is_space: Bools, opens_text: Bools) -
     logs = np.log(np.clip(sizes_seen, 0.15, 3))
     spaced = 2 * nearby(is_space) / (high - low + 4)  # Some writers pause with spaces, not shads.
     kinds = [is_stop, is_space, is_stop * spaced, is_space * spaced]
-    measures = np.column_stack([*kinds, *logs * is_stop, *logs * spaced]).astype(np.float32)
-    return measures * ~np.roll(opens_text, -1)[:, None]
+    features = np.column_stack([*kinds, *logs * is_stop, *logs * spaced]).astype(np.float32)
+    return features * ~np.roll(opens_text, -1)[:, None]

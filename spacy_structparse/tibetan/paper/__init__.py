@@ -1,0 +1,1 @@
+"""The paper's BiLSTM-CRF, which is the architecture `TibetanSentencizer.v1`."""
