@@ -20,6 +20,7 @@ RELATOR_NOUNS = _words("""
 LINKING_PHRASES = _words("""
     མ་ཟད མི་ཚད མ་ཚད མ་གཏོགས ནས་བཟུང ལ་བརྟེན པར་བརྟེན བར་བརྟེན དེར་བརྟེན ཡིན་རུང ཡོད་རུང མེད་རུང
     མིན་རུང བྱས་རུང བྱུང་རུང འདུག་རུང བཤད་དོན གསུངས་དོན བརྗོད་དོན པ་བརྒྱུད མ་ཐག མ་ཁད ཕར་ཞོག
+    བ་བརྒྱུད པ་ཕུད བ་ཕུད
 """)
 NOMINALISERS = _words("པ བ རྣམས སོགས ཚོ མཁན")
 MODERN_AUXILIARIES = _words("རེད འདུག སོང ཤག")
@@ -31,7 +32,7 @@ LOOKALIKES = _words("""
     བུད་མེད འཇིགས་མེད འགྱུར་མེད འཆི་མེད ཐོགས་མེད དོན་ཡོད འོད་ཟེར ཚགས་ཤོག ཚིག་ཤོག གྲྭ་ཤག ཉལ་ཤག གསུང་བཤད
     གཏམ་བཤད འགྲེལ་བཤད གསལ་བཤད ལེགས་བཤད རྣམ་བཤད བསྟོད་བརྗོད ཆེད་བརྗོད རྟོགས་བརྗོད འགྲོ་སོང
 """)
-IMPERATIVES = _words("བྱོས ལྟོས ཉོན ཤོད ཤོག སྒུགས སྒོམས ཐོངས སྡོད གནོངས")
+IMPERATIVES = _words("བྱོས ལྟོས ཉོན སྒུགས སྒོམས ཐོངས གནོངས")  # Those that end no noun.
 SECOND_PERSON = _words("ཁྱེད ཁྱོད ཁྱེ")
 # These repeat the last letter of the syllable before. ཏ follows a letter that once had a ད.
 FINAL_PARTICLES = _words("གོ ངོ དོ ནོ བོ མོ རོ ལོ སོ ཏོ")
@@ -61,7 +62,7 @@ def read_ending(before: str, last: str) -> Ending:
     if f"{before}་{last}" in LOOKALIKES:
         return Ending.OPEN
     if last in ("པས", "བས") and before in AUXILIARIES:
-        return Ending.FINAL if before in MODERN_AUXILIARIES else Ending.REASON_OR_QUESTION
+        return Ending.FINAL if before == "རེད" else Ending.REASON_OR_QUESTION
     if last == "གྱིས" and before.endswith(tuple("གདབསང")):  # No case marker here, but "do!".
         return Ending.FINAL
     if last in ("དང", "ཅིག", "ཤིག", "ཞིག") and before in IMPERATIVES:
