@@ -10,7 +10,7 @@ from spacy_structparse.calibration import calibration_error
 from spacy_structparse.semantics.calibration import FOR_CALLS, Calibration, Outcome
 from spacy_structparse.semantics.domain.grammar import Grammar
 from spacy_structparse.semantics.forms.notations import recognise
-from spacy_structparse.semantics.network.beam import beam_search
+from spacy_structparse.semantics.network.beam import Beam, beam_search
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_wide_beam_finds_what_brute_force_does(seed):
             [steps[walk.utterance, (0, *walk.choices)[-1]] for walk in live]
         ), advance
 
-    found = beam_search([Walk(n, 0.0, ()) for n in (0, 1)], expand, 27)
+    found = beam_search([Walk(n, 0.0, ()) for n in (0, 1)], expand, Beam(27, margin=100))
     ends = {path[: (*path, 0).index(0) + 1] for path in product(range(3), repeat=3)}
     for n in (0, 1):
         scores = {
