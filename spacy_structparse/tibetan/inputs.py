@@ -14,9 +14,7 @@ from .lexicon import hash_ngrams, look_up
 FEATURE_ROWS = 32  # The values that a small feature can have.
 STANZA = 4
 _LENGTH_CLASS = np.searchsorted([*range(1, 14), 16, 20, 26, 34, 50], np.arange(MAX_CLAUSE + 1))
-_COARSE = np.searchsorted(
-    [2, 5, 9, 13, 15, 17], np.arange(_LENGTH_CLASS[-1] + 1)
-)  # Of those classes.
+_COARSE_CLASS = np.searchsorted([2, 5, 9, 13, 15, 17], np.arange(_LENGTH_CLASS[-1] + 1))
 _MIX = 31
 
 
@@ -91,7 +89,7 @@ def clause_inputs(clauses: Clauses) -> ClauseInputs:
         endings,
         endings + len(Ending) * opens_text,
         clauses.quoting[last],
-        *_COARSE[sizes],
+        *_COARSE_CLASS[sizes],
     ]
     keys = 2 * (len(sparse) * np.array(sparse).T + np.arange(len(sparse))) + has_shad[:, None]
     is_linked = (endings == Ending.LINKING) | ((endings == Ending.NOMINAL) & ~opens_text)

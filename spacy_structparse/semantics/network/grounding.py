@@ -11,10 +11,8 @@ from ...neural.ragged import Floats, Ints
 from .batch import WordBatch
 from .encoder import Memory, to_grid
 
-LABEL_SCALE, ROOT_SCALE = (
-    3.0,
-    12.0,
-)  # Of a word's products with labels, and of an utterance's cosines.
+LABEL_SCALE = 3.0  # Of a word's products with the labels.
+ROOT_SCALE = 12.0  # Of an utterance's cosines with them.
 MISSED, SPURIOUS = 0.05, 0.02  # The shares of starts, and of other words, that training miscounts.
 
 
