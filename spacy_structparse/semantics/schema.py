@@ -25,7 +25,7 @@ NOTATION = dict.fromkeys(("s-expression", "prolog", "top"), _SPACING) | {
     "json": (*_CALLS, "name_key", "arguments_key", "name_first"),
 }
 VOCABULARY = ("counts", "cues", "cased", "omissions")
-CALIBRATION = ("slope", "intercept", "domain_weight")
+CALIBRATION = ("slope", "intercept", "domain_weight", "tail")
 # These are saved as rows. The length of a value tells an atom from a template.
 SYMBOL = ("label", "n_atoms", "n_children", "binds")  # And then its atom's row, or null.
 ATOM = ("role", "text", "distance")

@@ -105,6 +105,14 @@ def test_calibration_corrects_overconfidence():
     )
 
 
+def test_a_pretrained_score_stays_low_and_ordered_but_is_not_crushed():
+    raw = [1e-12, 1e-7, 1e-4, 0.01, 0.3]
+    scores = [Calibration.fit([], FOR_CALLS).apply([p])[0] for p in raw]
+    assert scores == sorted(set(scores))
+    assert 0.05 < scores[1] < scores[3] < 0.2
+    assert Calibration.fit([]).apply([1e-7]) == pytest.approx([1e-7])
+
+
 def test_calibration_widens_a_domain_that_refuses_right_forms():
     for cost, is_admitted in [(0.1, False), (3.0, True)]:
         outcomes = [Outcome(0.9, cost, True, True), Outcome(0.9, 9.0, False, True)] * 10
