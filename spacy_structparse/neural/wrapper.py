@@ -131,7 +131,10 @@ class ModuleShim(PyTorchShim):
                 factor = next((factors[name] for name in factors if key[1].startswith(name)), 1.0)
                 arrays: Any = map(torch2xp, (parameter.data, parameter.grad))
                 weight, _ = optimizer(key, *arrays, lr_scale=self.rate_factor * factor)
-                parameter.data = xp2torch(weight, device=parameter.device)
+                # Set as `data`, each step's view would keep the last alive, and pin the heap.
+                updated = xp2torch(weight, device=parameter.device)
+                if updated.data_ptr() != parameter.data_ptr():
+                    parameter.data.copy_(updated)
                 parameter.grad = None
 
     @contextmanager

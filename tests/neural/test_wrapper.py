@@ -3,6 +3,7 @@ import pytest
 import torch
 from thinc.api import Adam, set_dropout_rate
 
+from spacy_structparse.neural.optimizer import create_fused_adam
 from spacy_structparse.neural.weights import dump_weights, load_weights
 from spacy_structparse.neural.wrapper import ModuleShim, wrap_module
 
@@ -37,6 +38,16 @@ def step(model, optimizer):
 def test_gradients_reach_the_input(model):
     weight = model.shims[0].module.linear.weight.detach().numpy().copy()
     np.testing.assert_allclose(step(model, Adam())[0], weight.sum(axis=0), rtol=1e-5)
+
+
+@pytest.mark.parametrize("create", [Adam, create_fused_adam])
+def test_an_update_keeps_each_weight_in_its_storage(model, create):
+    """A new view at each step would hold on to all the earlier ones."""
+    weight = model.shims[0].module.linear.weight
+    storage, before = weight.untyped_storage(), weight.detach().clone()
+    step(model, create())
+    assert weight.untyped_storage() is storage
+    assert not torch.equal(weight, before)
 
 
 def test_dropout_follows_thinc_and_spares_prediction(model):
