@@ -12,12 +12,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-TESTED_TORCH = "torch==2.13.0"  # Preferred where it has a wheel, which the newest Pythons lack.
-
-
-def install(*arguments: str) -> bool:
-    pip = [BIN / "python", "-m", "pip", "install", "--quiet", *arguments]
-    return subprocess.call(pip, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
 def set_up() -> None:
@@ -27,16 +21,15 @@ def set_up() -> None:
         return
     print(f"Setting up {ENVIRONMENT}, which takes a few minutes once ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True)
-    if not install("--only-binary=:all:", TESTED_TORCH):
-        print(f"Going on without {TESTED_TORCH}: pip will choose another.", file=sys.stderr)
-    if not install("--editable", f"{ROOT}[dev]"):
+    pip = [BIN / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[dev]"]
+    if subprocess.call(pip, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         sys.exit("The installation failed.")
     installed.write_bytes(wanted)
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("spacy-structparse needs Python 3.11 or newer.")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("spacy-structparse needs Python 3.14 or newer.")
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     set_up()

@@ -26,7 +26,7 @@ def unpack_docbin(data: bytes, source: str, vocab: Vocab) -> Iterator[Doc]:
         if _is_within_limit(data):
             yield from DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
             return
-    except (ValueError, LookupError, TypeError, zlib.error):
+    except ValueError, LookupError, TypeError, zlib.error:
         raise InputError(f"{source}: not a readable .spacy file") from None
     raise InputError(f"{source}: over {MAX_UNPACKED // 10**6:,} MB unpacked; split it into several")
 

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from .errors import InputError
 from .inputs import is_redirected_to
-
-T = TypeVar("T")
 
 MAX_BYTES = 256_000_000  # Of a file that is read whole, as training data is.
 LINE_END = re.compile(r"\r\n?+|\n")
@@ -64,7 +61,9 @@ def _is_documentation(file: Path) -> bool:
     return 2 * sum(bool(_DATA_LINE.search(line)) for line in lines) <= len(lines)
 
 
-def read_corpus(path: Path | None, read: Callable[[Path], Iterable[T]], what: str) -> Iterator[T]:
+def read_corpus[T](
+    path: Path | None, read: Callable[[Path], Iterable[T]], what: str
+) -> Iterator[T]:
     """What `read` finds in each file of a training corpus, which must be something."""
     if path is None:
         raise InputError(f"no file of {what} is named: set --paths.train and --paths.dev")

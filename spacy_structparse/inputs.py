@@ -60,7 +60,7 @@ def _identity(file: Path | IO | None) -> Identity | None:
     """None for what cannot be overwritten, such as a terminal or a pipe, or is not there."""
     try:
         status = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())  # type: ignore[union-attr]
-    except (OSError, ValueError, AttributeError):
+    except OSError, ValueError, AttributeError:
         return None
     if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
         return None

@@ -39,7 +39,7 @@ class Progress:
             saved = json.loads(file.read_bytes())
             if saved["format"] <= PROGRESS_FORMAT:
                 return cls(saved["config"], saved.get("data"), saved["step"], saved["best_score"])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise InputError(f"{file} is damaged; delete it, and give --overwrite") from None
         raise InputError(f"{file} was saved by a later spacy-structparse; upgrade to resume")
 

@@ -62,13 +62,12 @@ def test_torch_tells_whether_onednn_has_bfloat16():
     assert torch.ops.mkldnn._is_mkldnn_bf16_supported() in (True, False)
 
 
-@pytest.mark.skipif(torch.__version__ < "2.11", reason="this torch keeps to float32")
 def test_torch_tells_the_processors_features():
     assert torch.cpu.get_capabilities()
 
 
 def test_without_its_kernels_torch_computes_in_float32(monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": True}, raising=False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": True})
     monkeypatch.setattr(torch.ops, "mkldnn", object())
     monkeypatch.setattr(torch.ops, "onednn", object())
     assert not has_bfloat16.__wrapped__("cpu")

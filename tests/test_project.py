@@ -67,18 +67,15 @@ def test_rejoin():
     assert rejoin(words) == ["", "a", "b", "c d>e f", "g"]
 
 
-@pytest.mark.parametrize("has_wheel", [True, False])
-def test_run_py_prefers_the_tested_torch_but_does_without(root, tmp_path, monkeypatch, has_wheel):
+def test_run_py_installs_until_that_has_succeeded(root, tmp_path, monkeypatch):
     spec = importlib.util.spec_from_file_location("run", root / "run.py")
     spec.loader.exec_module(run := importlib.util.module_from_spec(spec))
-    asked = []
-
-    def install(*arguments):
-        asked.append(arguments[-1])
-        return has_wheel or run.TESTED_TORCH not in arguments
-
+    statuses = [0, 1]
     monkeypatch.setattr(run.venv, "create", lambda *_, **__: None)
-    run.install, run.ENVIRONMENT = install, tmp_path
-    for _ in range(2):
+    monkeypatch.setattr(run.subprocess, "call", lambda *_, **__: statuses.pop())
+    run.ENVIRONMENT = tmp_path
+    with pytest.raises(SystemExit, match="failed"):
         run.set_up()
-        assert asked == [run.TESTED_TORCH, f"{run.ROOT}[dev]"]
+    run.set_up()
+    run.set_up()
+    assert not statuses

@@ -48,7 +48,7 @@ class Classes:
         allowed = [[label in chain for label, _ in self.functions] for chain in self.chains]
         return np.array(allowed, dtype=bool)
 
-    def extended(self, parses: Iterable[Parse]) -> "Classes":
+    def extended(self, parses: Iterable[Parse]) -> Classes:
         """These classes, followed by any others that the parses have; itself if they have none."""
         tags: set[str] = set()
         chains: set[Chain] = set()

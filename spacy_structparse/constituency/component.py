@@ -160,7 +160,7 @@ class DistanceParser(BundledPipe):
         # A listener must be given every Doc, so it is the words that are filtered.
         docs = [example.predicted for example in examples]
         words = Words.from_docs(docs, self.line_breaks)
-        words = Words(*(column[np.array(usable)[words.doc]] for column in words))
+        words = Words._make(column[np.array(usable)[words.doc]] for column in words)
         return docs, (words, Targets.from_parses(parses, taught, self.classes))
 
     def calibrate(self, nlp: Language, examples: Iterable[Example]) -> None:
@@ -172,7 +172,7 @@ class DistanceParser(BundledPipe):
             for _, component in upstream:
                 docs = list(map(component, docs))
             _, prediction = self.predict(docs)
-            examples = map(Example, docs, (example.reference for example in batch))
+            examples = map(Example, docs, (example.reference for example in batch), strict=True)
             gold = Parse.join(_gold_parse(example)[0] for example in examples)
             evidence.append(prediction.constituents.evidence)
             are_right += prediction.constituents.are_in(gold, self.classes)

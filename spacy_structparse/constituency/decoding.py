@@ -40,7 +40,7 @@ class Prediction(NamedTuple):
     soft: SoftTargets  # Empty, unless they were asked for.
 
     @classmethod
-    def empty(cls) -> "Prediction":
+    def empty(cls) -> Prediction:
         ints, floats = np.zeros(0, np.int64), np.zeros((0, len(UNCALIBRATED)), np.float32)
         constituents = Constituents(ints, ints, ints, floats > 0, floats)
         return cls(ints > 0, ints, constituents, SoftTargets.blank(floats[:, 0]))
@@ -59,7 +59,7 @@ def bracket_pairs(code_points: Ints, starts_sentence: Bools) -> list[tuple[int, 
     pairs = []
     for group in np.split(marks, np.flatnonzero(np.diff(starts_sentence.cumsum()[marks])) + 1):
         words = list(map(chr, code_points[group].tolist()))
-        pairs += [(group[i], group[j]) for i, j in find_pairs(words, [""] * len(words))]
+        pairs += [(group.item(i), group.item(j)) for i, j in find_pairs(words, [""] * len(words))]
     return pairs
 
 

@@ -31,14 +31,14 @@ class Spans(NamedTuple):
     splits: Ints
 
     @classmethod
-    def from_distances(cls, distances: Floats, starts_sentence: Bools) -> "Spans":
+    def from_distances(cls, distances: Floats, starts_sentence: Bools) -> Spans:
         """The spans of each sentence's binary tree, from the distance before each word."""
         walled = np.where(starts_sentence, np.inf, distances)[1:]
         starts, ends = np.array(split_spans(walled.tolist()), dtype=np.int64)
         splits = np.flatnonzero(~starts_sentence)
         return cls(starts[splits - 1], ends[splits - 1], splits)
 
-    def union(self, other: "Spans") -> "Spans":
+    def union(self, other: Spans) -> Spans:
         """These spans, and then those of the others that cover different words."""
         is_new = ~np.isin(other.starts << 32 | other.ends, self.starts << 32 | self.ends)
         return Spans(*np.concatenate([self, np.array(other)[:, is_new]], axis=1))

@@ -56,7 +56,7 @@ def rank_loss(distances: Tensor, depths: Ints, teacher: Floats | None = None) ->
 def squared_loss(distances: Tensor, depths: Ints, teacher: Floats | None = None) -> Tensor:
     """The paper's weaker alternative: regress the heights themselves."""
     gaps = np.flatnonzero(depths)
-    return (distances[gaps] - distances.new_tensor(_heights(depths)[gaps])).square().sum()
+    return (pick(distances, gaps) - distances.new_tensor(_heights(depths)[gaps])).square().sum()
 
 
 LOSSES: dict[LossName, Callable[[Tensor, Ints, Floats], Tensor]] = {

@@ -21,12 +21,12 @@ class Parse(NamedTuple):
     functions: Mapping[Bracket, tuple[str, ...]] = MappingProxyType({})  # Of those that have any.
 
     @classmethod
-    def from_trees(cls, trees: Iterable[Tree], *, functions: bool = False) -> "Parse":
+    def from_trees(cls, trees: Iterable[Tree], *, functions: bool = False) -> Parse:
         """`functions` reads a label such as `NP-SBJ` as `NP`, with a function tag."""
         return cls.join(cls._from_tree(tree, functions) for tree in trees)
 
     @classmethod
-    def _from_tree(cls, tree: Tree, has_functions: bool) -> "Parse":
+    def _from_tree(cls, tree: Tree, has_functions: bool) -> Parse:
         tagged = tree.tagged_words()
         brackets = tree_to_brackets(tree)
         functions: dict[Bracket, tuple[str, ...]] = {}
@@ -39,7 +39,7 @@ class Parse(NamedTuple):
         return cls(words, word_tags, [0], brackets, functions)
 
     @classmethod
-    def join(cls, parses: Iterable["Parse"]) -> "Parse":
+    def join(cls, parses: Iterable[Parse]) -> Parse:
         """The parses end to end."""
         functions: dict[Bracket, tuple[str, ...]] = {}
         whole = cls([], [], [], [], functions)

@@ -31,7 +31,7 @@ class SoftTargets(NamedTuple):
     @classmethod
     def from_scores(
         cls, distances: Floats, splits: Ints, tag_scores: Tensor, chain_scores: Tensor
-    ) -> "SoftTargets":
+    ) -> SoftTargets:
         """`chain_scores` has a row for the span at each of `splits`, and then for each word."""
         soft = cls.blank(distances / np.float32(TEMPERATURE))
         words = np.arange(len(distances))
@@ -48,7 +48,7 @@ class SoftTargets(NamedTuple):
         return soft
 
     @classmethod
-    def blank(cls, distances: Floats) -> "SoftTargets":
+    def blank(cls, distances: Floats) -> SoftTargets:
         """With no weight on any class."""
         shape = len(distances), 3, N_CHOICES
         return cls(distances, np.zeros(shape, np.int64), np.zeros(shape, np.float32))

@@ -36,7 +36,7 @@ class Targets(NamedTuple):
     @classmethod
     def from_parses(
         cls, parses: Sequence[Parse], taught: Sequence[Sequence | None], classes: Classes
-    ) -> "Targets":
+    ) -> Targets:
         """`taught` has what a teacher stored for each parse, or None."""
         lengths = np.array([len(parse.words) for parse in parses])
         firsts = offsets(lengths)

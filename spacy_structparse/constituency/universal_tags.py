@@ -42,4 +42,4 @@ def universal_tags(tags: Any, words: Any) -> Any:
     """From the hashes of tags and of lower-case words. A tag that is not Penn's gives 0."""
     usual = [_BY_TAG.get(tag, 0) for tag in tags.tolist()]
     pairs = zip(usual, words.tolist(), strict=True)
-    return np.fromiter(map(_BY_WORD.get, pairs, usual), np.uint64, len(usual))
+    return np.fromiter(map(_BY_WORD.get, pairs, usual, strict=True), np.uint64, len(usual))

@@ -45,7 +45,7 @@ class Words(NamedTuple):
     line_break: Ints  # (words, features): the BreakFeatures of the break before the word.
 
     @classmethod
-    def from_docs(cls, docs: Sequence[Doc], line_breaks: LineBreaks = "auto") -> "Words":
+    def from_docs(cls, docs: Sequence[Doc], line_breaks: LineBreaks = "auto") -> Words:
         lengths = np.array([len(doc) for doc in docs])
         first_tokens = offsets(lengths)
         names = [IS_SPACE, SPACY, SENT_START, IDX, LENGTH, ORTH]

@@ -91,7 +91,7 @@ class Attention(nn.Module):
         order = ranges(offsets(blocks)[by_length], blocks[by_length])[interleaved]
         states = self.norm(pick(inputs, order) + pick(self.positions, places[interleaved]))
         parts = states.split([sum(part) for part in passes])
-        return pick(torch.cat([*map(self._attend, parts, shapes)]), np.argsort(order))
+        return pick(torch.cat([*map(self._attend, parts, shapes, strict=True)]), np.argsort(order))
 
     def _attend(self, states: Tensor, shapes: list[tuple[int, int]]) -> Tensor:
         size = len(states)

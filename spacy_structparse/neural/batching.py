@@ -1,12 +1,9 @@
 """Batches by token budget."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def batch_by_size(
+def batch_by_size[T](
     items: Iterable[T], size: Callable[[T], int], *, budget: int, max_items: int | None = None
 ) -> Iterator[list[T]]:
     """Group items in order, ending a batch as soon as their sizes reach the budget."""

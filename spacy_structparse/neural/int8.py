@@ -117,6 +117,6 @@ def has_int8() -> bool:
     try:
         with torch.random.fork_rng(devices=[]):
             Int8FeedForward(FeedForward(4, 4))(torch.ones(1, 4))
-    except (AttributeError, RuntimeError):
+    except AttributeError, RuntimeError:
         return False
     return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")

@@ -28,5 +28,5 @@ def has_bfloat16(device_type: str) -> bool:
         features = torch.cpu.get_capabilities()
         native = features.get("avx512_bf16") or features.get("amx_bf16")
         return bool(native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
-    except AttributeError:  # An older torch has no capabilities, and the other name is private.
+    except AttributeError:  # That name is private, so it may go.
         return False

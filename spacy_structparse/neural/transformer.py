@@ -62,7 +62,7 @@ def _forward(
     with torch.set_grad_enabled(is_train), autocast(precision, encoder.device):
         for part in fill_batches(lengths[by_length].tolist(), PIECES_PER_PASS):
             rows, first = by_length[first : first + len(part)], first + len(part)
-            cells = np.repeat(rows, part), positions(lengths[rows])
+            cells: Any = np.repeat(rows, part), positions(lengths[rows])
             states[cells] = encode(encoder, pieces.input_ids[cells], lengths[rows]).float()
 
     def backprop(d_output: Any) -> list:

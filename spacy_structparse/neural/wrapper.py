@@ -156,7 +156,7 @@ class ModuleShim(PyTorchShim):
         weights = dump_weights(self.module.state_dict(), compact=self.compact)
         return srsly.msgpack_dumps({"sizes": self.cfg, "weights": weights})
 
-    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+    def from_bytes(self, bytes_data: bytes) -> ModuleShim:
         if bytes_data:
             saved = srsly.msgpack_loads(bytes_data)
             with torch.device("meta"):  # Spares the time and the random numbers of a fresh start.

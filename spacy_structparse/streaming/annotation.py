@@ -23,7 +23,7 @@ class Segment(NamedTuple):
     content: Any
 
     @classmethod
-    def stripped(cls, text: str, start: int, content: Any) -> "Segment":
+    def stripped(cls, text: str, start: int, content: Any) -> Segment:
         """Of a text that begins at `start`, without the white space at its edges."""
         return cls(start + len(text) - len(text.lstrip()), start + len(text.rstrip()), content)
 

@@ -23,7 +23,7 @@ _ADDRESS = re.compile(r"local|auto|.+:\d+")
 
 def run_on_ray(
     job: Job, batches: Iterable[list[Passage]], address: str, processes: int | None
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """On the cluster at this address. "local" starts one that only this machine reaches."""
     # Ray prints its notices, such as of a worker's death, where the results may be going.
     with redirect_stdout(sys.stderr), _connected(address, processes) as ray:

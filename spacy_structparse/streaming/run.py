@@ -35,7 +35,7 @@ class Run:
         """Whether nothing has been left out so far."""
         return not self.n_problems
 
-    def results(self) -> Generator[Any, None, None]:
+    def results(self) -> Generator[Any]:
         """Each batch's data, in order. Problems go to standard error as they are met."""
         is_typed = self.sources.is_stdin and sys.stdin.isatty()
         passages = self.sources.read(self.files, self.job, self._on_problem)

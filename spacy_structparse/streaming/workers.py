@@ -8,20 +8,15 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
 
 from ..errors import InputError
 from .job import Job, Result
 from .passages import Passage
 
-T = TypeVar("T")
-
 BATCHES_PER_WORKER = 3
 
 
-def run_locally(
-    job: Job, batches: Iterable[list[Passage]], processes: int
-) -> Generator[Result, None, None]:
+def run_locally(job: Job, batches: Iterable[list[Passage]], processes: int) -> Generator[Result]:
     if processes > 1 and job.gpu_id >= 0:
         raise InputError("a GPU takes one process: leave out --processes")
     job.load()  # Fails early, and a forked worker inherits it.
@@ -38,7 +33,7 @@ def run_locally(
         pool.shutdown(cancel_futures=True)
 
 
-def ahead(tasks: Iterable[T], n_workers: int) -> Iterator[T]:
+def ahead[T](tasks: Iterable[T], n_workers: int) -> Iterator[T]:
     """Each task in turn, once enough later ones have been started to keep the workers busy."""
     pending: deque[T] = deque()
     for task in tasks:

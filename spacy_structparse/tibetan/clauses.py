@@ -113,7 +113,7 @@ def _rules(units: Units, pauses: Ints, ends_text: Bools) -> Ints:
 def _endings(units: Units, last: Ints, lengths: Ints) -> Ints:
     """What grammar says of each clause, in the light of the clause after."""
     after = np.minimum(last + 1, units.last[last])
-    endings = np.fromiter(map(units.ending, last.tolist(), lengths.tolist()), np.int64)
+    endings = np.fromiter(map(units.ending, last.tolist(), lengths.tolist(), strict=True), np.int64)
     if (is_either := endings == Ending.REASON_OR_QUESTION).any():
         has_you = np.logical_or.reduceat(units.are(Kind.SECOND_PERSON), last - lengths + 1)
         asks = (has_you & (lengths <= LONGEST_QUESTION)) | units.are(Kind.POLITE_REPLY)[after]

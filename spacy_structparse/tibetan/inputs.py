@@ -27,7 +27,7 @@ class UnitInputs(NamedTuple):
     last: Ints
 
     @classmethod
-    def of(cls, clauses: Clauses) -> "UnitInputs":
+    def of(cls, clauses: Clauses) -> UnitInputs:
         units = clauses.units
         return cls(
             units.hashes,
@@ -38,7 +38,7 @@ class UnitInputs(NamedTuple):
             units.last,
         )
 
-    def part(self, start: int, end: int) -> "UnitInputs":
+    def part(self, start: int, end: int) -> UnitInputs:
         *columns, first, last = (column[start:end] for column in self)
         return UnitInputs._make([*columns, first - start, last - start])
 

@@ -23,7 +23,7 @@ def line_ends(units: Units, line_breaks: LineBreaks) -> Bools:
     last = np.flatnonzero(ends | units.ends_text)
     gaps, after = units.gaps[last], np.minimum(last + 1, len(ends) - 1)
     sizes = np.diff(last, prepend=-1)
-    endings = np.fromiter(map(units.ending, last.tolist(), sizes.tolist()), np.int64)
+    endings = np.fromiter(map(units.ending, last.tolist(), sizes.tolist(), strict=True), np.int64)
     is_inside_clause, turns_page = gaps["joins"] > 0, gaps["turns_page"] > 0
     is_wrapped = _are_wrapped(units, last, is_inside_clause)
     is_linked = (endings == Ending.LINKING) | units.are(Kind.QUOTATIVE)[after]

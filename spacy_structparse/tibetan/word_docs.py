@@ -35,7 +35,7 @@ def make_word_docs(
     words = cut_words(texts, clauses, labels)
     token_tags = np.where(words.is_affix, AFFIX, tags[words.units]).tolist()
     has_affix = following(words.is_affix) & ~words.is_affix
-    found = list(map(lemmatizer.analyse, words.texts, token_tags, has_affix.tolist()))
+    found = list(map(lemmatizer.analyse, words.texts, token_tags, has_affix.tolist(), strict=True))
     for n, unit in enumerate(words.units.tolist() if listed else ()):
         if unit in listed:
             entry = listed[unit]

@@ -1,9 +1,7 @@
 """A tree's structure and traversals. Nothing here recurses, so depth has no limit."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Self
 
 
 class Node:
@@ -30,7 +28,7 @@ class Node:
                 pending.append(None)
                 pending += item.children[::-1]
 
-    def fold(self, combine: Callable[[str, list[T | str]], T]) -> T:
+    def fold[T](self, combine: Callable[[str, list[T | str]], T]) -> T:
         """Reduce from the words up: `combine` gets a label and its children's results."""
         labels = []
         results: list[list[Any]] = [[]]

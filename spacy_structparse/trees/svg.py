@@ -20,7 +20,7 @@ class _Box(NamedTuple):
     width: float
     middle: float  # Where the node stands, from the box's left.
     level: int
-    children: list[tuple[float, "_Box"]]  # Each with its distance from the box's left.
+    children: list[tuple[float, _Box]]  # Each with its distance from the box's left.
 
 
 def draw_svg(tree: Node, marked: Container[int] = (), *, shrink: bool = False) -> str:
@@ -65,7 +65,7 @@ def draw_svg(tree: Node, marked: Container[int] = (), *, shrink: bool = False) -
     )
 
 
-def _arrange(label: str, children: list["_Box | str"]) -> _Box:
+def _arrange(label: str, children: list[_Box | str]) -> _Box:
     boxes = [_box(child, 0, []) if isinstance(child, str) else child for child in children]
     return _box(label, 1 + max((box.level for box in boxes), default=0), boxes)
 

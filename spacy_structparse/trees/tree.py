@@ -1,10 +1,8 @@
 """The tree that all components share. Nothing here recurses, so depth has no limit."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import Any
 
 from .brackets import escape, escape_label, read_tree, unescape, write_tree
 from .drawing import draw
@@ -12,8 +10,6 @@ from .node import Node
 from .page import picture
 from .svg import draw_svg
 from .tregex import Match, TreePattern, compile_pattern
-
-T = TypeVar("T")
 
 
 class Tree(Node):
@@ -111,7 +107,7 @@ def _from_outline(outline: list[tuple[str, int] | str]) -> Tree:
     return built[0]
 
 
-def _unfold(
+def _unfold[T](
     root: T,
     expand: Callable[[T], tuple[str, Iterable[T | str]]],
     read_word: Callable[[str], str] = str,

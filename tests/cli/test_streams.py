@@ -193,7 +193,7 @@ def test_ray_stays_on_loopback_and_survives_a_killed_worker(structparse, corpus,
                 try:
                     if child.cmdline()[0].startswith("ray::Map"):
                         return child
-                except (psutil.Error, IndexError):
+                except psutil.Error, IndexError:
                     continue
 
         wait_for(lambda: output.stat().st_size)

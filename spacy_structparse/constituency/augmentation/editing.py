@@ -27,25 +27,25 @@ class SpacedParse(NamedTuple):
     spaces: list[str]
 
     @classmethod
-    def from_leaves(cls, leaves: Sequence[Leaf], label: str) -> "SpacedParse":
+    def from_leaves(cls, leaves: Sequence[Leaf], label: str) -> SpacedParse:
         """One flat tree."""
         words, tags, spaces = map(list, zip(*leaves, strict=True))
         return cls(Parse(words, tags, [0], [(0, len(words), label)]), spaces)
 
     @classmethod
-    def join(cls, parts: Iterable["SpacedParse"], separator: str) -> "SpacedParse":
+    def join(cls, parts: Iterable[SpacedParse], separator: str) -> SpacedParse:
         parts = list(parts)
         spaces = [space for part in parts for space in [*part.spaces[:-1], separator]]
         return cls(Parse.join(part.parse for part in parts), spaces)
 
     @property
     def text(self) -> str:
-        return "".join(map(str.__add__, self.parse.words, self.spaces)).rstrip()
+        return "".join(map(str.__add__, self.parse.words, self.spaces, strict=True)).rstrip()
 
-    def sentences(self) -> list["SpacedParse"]:
+    def sentences(self) -> list[SpacedParse]:
         return [self.phrase(start, end) for start, end in self.parse.sentences()]
 
-    def phrase(self, start: int, end: int) -> "SpacedParse":
+    def phrase(self, start: int, end: int) -> SpacedParse:
         """These words, and the constituents within them, as a sentence."""
         parse = self.parse
         moved = {
@@ -57,7 +57,7 @@ class SpacedParse(NamedTuple):
         phrase = Parse(words, tags, [0], list(moved.values()), _moved_functions(parse, moved))
         return SpacedParse(phrase, self.spaces[start:end])
 
-    def recased(self, change: Callable[[str], str], end: int | None = None) -> "SpacedParse":
+    def recased(self, change: Callable[[str], str], end: int | None = None) -> SpacedParse:
         """With the words before `end` in another case, unless that would change their length."""
         words = self.parse.words.copy()
         words[:end] = [new if len(new := change(w)) == len(w) else w for w in words[:end]]
@@ -67,7 +67,7 @@ class SpacedParse(NamedTuple):
         self,
         replacements: Mapping[int, Sequence[Leaf]] = {},
         insertions: Mapping[int, Insertion] = {},
-    ) -> "SpacedParse":
+    ) -> SpacedParse:
         """With some words replaced by any number of others, and some inserted before.
 
         What is inserted before a sentence goes under its root. If no word is left, nothing changes.
@@ -75,7 +75,7 @@ class SpacedParse(NamedTuple):
         parse = self.parse
         leaves: list[Leaf] = []
         outer_starts, starts, ends, added = [], [], [], []
-        for index, leaf in enumerate(map(Leaf, parse.words, parse.tags, self.spaces)):
+        for index, leaf in enumerate(map(Leaf, parse.words, parse.tags, self.spaces, strict=True)):
             outer_starts.append(len(leaves))
             if insertion := insertions.get(index):
                 leaves += insertion.leaves
@@ -103,7 +103,7 @@ class SpacedParse(NamedTuple):
         functions = _moved_functions(parse, moved)
         return SpacedParse(Parse(words, tags, sentence_starts, brackets, functions), spaces)
 
-    def spliced(self, start: int, end: int, phrase: "SpacedParse") -> "SpacedParse":
+    def spliced(self, start: int, end: int, phrase: SpacedParse) -> SpacedParse:
         """One sentence, with another phrase in the place of a constituent."""
         outer, inner = self.parse, phrase.parse
         shift = len(inner.words) - (end - start)
@@ -122,7 +122,7 @@ class SpacedParse(NamedTuple):
         )
         return SpacedParse(parse, self.spaces[:start] + phrase.spaces[:-1] + self.spaces[end - 1 :])
 
-    def wrapped(self, width: int, indent: str = "") -> "SpacedParse":
+    def wrapped(self, width: int, indent: str = "") -> SpacedParse:
         """With line breaks in place of spaces, as a greedy wrapper puts them."""
         spaces = self.spaces.copy()
         column, chunk, last_space = 0, 0, None

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from ...trees import Tree
 from ..forms.keywords import LIST, is_keyword_list, key_of, sort_keywords
@@ -28,12 +28,11 @@ from ..forms.sketch import (
 from ..forms.variables import Atom, Role, is_conjunction, read_atoms
 from .templates import Template
 
-T = TypeVar("T", bound=Hashable)
 Value = Atom | Template
 MENTIONED = Atom(Role.CONSTANT, "")  # Stands for any constant from the lexicon.
 
 
-class Numbering(Generic[T]):
+class Numbering[T: Hashable]:
     def __init__(self, items: Iterable[T] = ()) -> None:
         self.items = list(items)
         self.numbers = {item: number for number, item in enumerate(self.items)}

@@ -32,9 +32,9 @@ class Frame(NamedTuple):
     n_done: int = 0
     last: Symbol = ROOT  # The latest child, or the parent if there is none yet.
     mark: Any = None  # Whatever the caller noted with that symbol.
-    outer: "Frame | None" = None
+    outer: Frame | None = None
 
-    def after(self, symbol: Symbol, mark: Any = None) -> "Frame | None":
+    def after(self, symbol: Symbol, mark: Any = None) -> Frame | None:
         """The next frame, or None if this symbol completes the tree."""
         frame = self.outer
         if symbol != END:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from torch import Tensor
 
@@ -19,8 +19,8 @@ class Hypothesis(Protocol):
     def is_complete(self) -> bool: ...
 
 
-H = TypeVar("H", bound=Hypothesis)
-Advance = Callable[[int, int, float], H]  # From a row and one of its options, at a new score.
+# From a row and one of its options, at a new score.
+type Advance[H] = Callable[[int, int, float], H]
 
 
 class Beam(NamedTuple):
@@ -28,7 +28,7 @@ class Beam(NamedTuple):
     margin: float  # A hypothesis this far behind the best is dropped.
 
 
-def beam_search(
+def beam_search[H: Hypothesis](
     starts: Iterable[H], expand: Callable[[Sequence[H]], tuple[Tensor, Advance[H]]], beam: Beam
 ) -> list[H]:
     """The best complete hypotheses of each utterance.

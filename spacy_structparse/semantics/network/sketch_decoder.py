@@ -107,8 +107,8 @@ class SketchDecoder(nn.Module):
         hint = hint + (1 - upcoming.sum(dim=1, keepdim=True)) * self.grounding.none_left
         hidden = states[:, : self.decoder.width] + hint
         output, attention = self.decoder.attend(hidden, memory, steps.utterances)
-        is_root = steps.parents[:, None] == constraints.numbers[ROOT]
-        is_root, logits = torch.as_tensor(is_root, device=output.device), self.output(output)
+        logits, root = self.output(output), constraints.numbers[ROOT]
+        is_root = torch.as_tensor(steps.parents[:, None] == root, device=output.device)
         same_label = logits.new_tensor(constraints.label_rows[:, None] == constraints.label_rows)
         shares = logits.softmax(dim=1) + 1e-12
         roots = (shares / (shares @ same_label)).log() + pick(grounds.root_scores, steps.utterances)

@@ -42,7 +42,7 @@ def _records(file: Path, text: str) -> Iterator[tuple[str, Any]]:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise InputError(f"{file}, line {error.lineno}: not JSON: {error.msg}") from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise InputError(f"{file}, line {line}: too deep, or too long a number") from None
         if isinstance(value, list) and not chats.is_chat(value):
             yield from ((f"record {n}", item) for n, item in enumerate(value, 1))

@@ -100,7 +100,8 @@ def _lengthen_list(draft: Draft, domain: Domain) -> list[Chunk]:
             latest[parent] = position
     if not neighbours:
         return []
-    symbol_part, slot_part, chunk_part = map(slice, *map(after, random.choice(neighbours)))
+    starts, ends = map(after, random.choice(neighbours))
+    symbol_part, slot_part, chunk_part = map(slice, starts, ends, strict=True)
     item, chunks, fillers = (
         draft.sketch[symbol_part],
         draft.chunks[chunk_part],

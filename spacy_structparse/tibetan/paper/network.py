@@ -124,7 +124,7 @@ class RecurrentNetwork(nn.Module):
         modern = self.modern_head(encoded.first, encoded.last, inputs)
         classical = self.classical_head(torch.cat([states, states.roll(-1, 0)], dim=1)).squeeze(1)
         odds = (shares * torch.stack([modern, classical.float()], dim=1)).sum(dim=1, keepdim=True)
-        odds[clauses.rule == NEVER] = -torch.inf
+        odds[torch.from_numpy(clauses.rule == NEVER)] = -torch.inf
         unit_shares = pick(shares, np.repeat(np.arange(len(known)), clauses.lengths)).unsqueeze(2)
         words = (unit_shares * encoded.word_scores.view(-1, len(REGISTERS), N_WORD_LABELS)).sum(
             dim=1
@@ -150,7 +150,7 @@ class RecurrentNetwork(nn.Module):
             + class_loss(self.next_head(forward_states), following)
         )
         return (
-            BOUNDARY_WEIGHT * (boundary_loss + n_modern * self.modern_head.penalty())
+            BOUNDARY_WEIGHT * (boundary_loss + int(n_modern) * self.modern_head.penalty())
             + SIDE_WEIGHT * side_losses
             + self.word_crf.loss(words, clauses.lengths, targets.words)
             + class_loss(registers, targets.registers)
@@ -167,7 +167,7 @@ class RecurrentNetwork(nn.Module):
         boundaries, words, _ = self.connect(
             encoded, inputs, clauses, np.full_like(clauses.rule, register)
         )
-        boundaries[clauses.rule == ALWAYS, 0] = -torch.inf
+        boundaries[torch.from_numpy(clauses.rule == ALWAYS), 0] = -torch.inf
         return Prediction(
             words=best(self.word_crf.marginals(words, clauses.lengths)),
             pos=encoded.pos.cpu().numpy(),

@@ -25,7 +25,7 @@ class Condition:
         return frozenset()
 
     @cached_property
-    def relaxed(self) -> "Condition":
+    def relaxed(self) -> Condition:
         """A condition without names, which every node that can meet this one meets.
 
         The two mean the same unless a name ties one part of the pattern to another.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from .bindings import BindingSearch
 from .matcher import Matcher
 from .parser import Parser
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Match(Generic[T]):
+class Match[T]:
     """One way in which a pattern matches: its first node, and the value of each name."""
 
     node: T
@@ -76,7 +74,9 @@ class TreePattern:
         kept = [node for node in found.tolist() if search.solutions(self._condition, node)]
         return np.array(kept, np.int64)
 
-    def find_named(self, forest: Forest, nodes: Ints, view: Callable[[int], T]) -> list[Match[T]]:
+    def find_named[T](
+        self, forest: Forest, nodes: Ints, view: Callable[[int], T]
+    ) -> list[Match[T]]:
         """Every distinct match at these nodes. `view` turns a node's number into the result."""
         search = BindingSearch(Matcher(forest, self.head_rules), self.names)
         return [

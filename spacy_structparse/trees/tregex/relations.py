@@ -32,7 +32,7 @@ class Relation(NamedTuple):
     high: Key | None = None
     swapped: bool = False  # Whether A and B change places.
 
-    def inverse(self) -> "Relation":
+    def inverse(self) -> Relation:
         return self._replace(swapped=not self.swapped)
 
     def holds(self, trees: HeadedForest, nodes: Ints, others: Ints) -> Bools:

@@ -98,5 +98,5 @@ def _load(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{error.msg.lower()} at character {error.pos + 1}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("it nests too deeply, or has too long a number") from None

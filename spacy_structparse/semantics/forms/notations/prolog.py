@@ -56,7 +56,7 @@ class Prolog(Notation):
             return children[0]
         return super().node_data("" if label == LIST else label, children)
 
-    def _write_node(self, label: str, children: list["_Written | str"]) -> "_Written":
+    def _write_node(self, label: str, children: list[_Written | str]) -> _Written:
         parts = [_Written(c, _Looseness.TERM) if isinstance(c, str) else c for c in children]
 
         def texts(*too_loose: _Looseness) -> list[str]:
