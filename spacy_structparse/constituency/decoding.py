@@ -93,4 +93,4 @@ def margins(distances: Floats, starts_sentence: Bools, spans: Spans) -> Floats:
 
 def _walled(distances: Floats, starts_sentence: Bools) -> Floats:
     """With no limit to the distance at either end of a sentence."""
-    return np.append(np.where(starts_sentence, np.inf, distances), np.inf)
+    return np.concatenate([np.where(starts_sentence, np.inf, distances), [np.inf]])

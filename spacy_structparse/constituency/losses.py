@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..neural.heads import pick
 from ..neural.ragged import Floats, Ints, ranges, run_lengths
 from .distances import split_spans, syntactic_distances
 

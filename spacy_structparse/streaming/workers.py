@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -14,6 +15,8 @@ from .job import Job, Result
 from .passages import Passage
 
 BATCHES_PER_WORKER = 3
+# By any other method, each worker would import spaCy and torch and load the model again.
+START_METHOD = "fork" if sys.platform == "linux" else None
 
 
 def run_locally(job: Job, batches: Iterable[list[Passage]], processes: int) -> Generator[Result]:
@@ -23,7 +26,8 @@ def run_locally(job: Job, batches: Iterable[list[Passage]], processes: int) -> G
     if processes == 1:
         yield from map(job, batches)
         return
-    pool = ProcessPoolExecutor(processes, initializer=_follow_parent)
+    context = multiprocessing.get_context(START_METHOD)
+    pool = ProcessPoolExecutor(processes, context, initializer=_follow_parent)
     try:
         started = (pool.submit(job, batch) for batch in batches)
         yield from (future.result() for future in ahead(started, processes))
