@@ -63,17 +63,18 @@ def _load(name: str, width: int, depth: int = 0) -> dict[str, Tensor]:
 
 
 def _fetch(name: str, file: str) -> Path:
-    """The file in the folder of this name, or else in the hub's cache."""
+    """The file in the folder of this name, or else in the hub's cache, where it is fetched once."""
     if Path(name).is_dir():
         if not (path := Path(name, file)).is_file():
             raise EncoderNotFoundError(f"The encoder's folder {name} has no {file}.")
         return path
-    from huggingface_hub import hf_hub_download  # Only the start of training needs it.
+    import huggingface_hub as hub  # Only the start of training needs it.
 
     try:
-        return Path(hf_hub_download(name, file))
+        cached = hub.try_to_load_from_cache(name, file)
+        return Path(cached if isinstance(cached, str) else hub.hf_hub_download(name, file))
     except Exception as error:  # Its errors and those of its HTTP client share no other base.
-        reason = str(error).strip().partition("\n")[0]
+        reason = str(error).strip().partition("\n")[0].removesuffix(".")
         raise EncoderNotFoundError(
-            f"'{name}' is no folder, and its {file} could not be downloaded: {reason}"
+            f"'{name}' is no folder, and its {file} could not be downloaded: {reason}."
         ) from error

@@ -167,6 +167,7 @@ def outputs_to_try(use, inputs):
 @pytest.mark.usefixtures("loaded_once")
 @pytest.mark.parametrize("use", USES, ids=lambda use: use.line.split()[0])
 def test_only_the_named_output_changes(structparse, template, tmp_path, monkeypatch, use):
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # Or Python would cache `--code`.
     rng = random.Random(0)
     words = use.line.split()
     inputs = [Path(word) for word in words if word.startswith("in/")]

@@ -134,8 +134,20 @@ def test_a_failed_download_names_the_config_that_needs_none(root, tmp_path, monk
         raise ConnectionError("no network")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
-    with pytest.raises(InputError, match=r"no network.*sketch_semparser_scratch"):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
+    with pytest.raises(InputError, match=r"no network\. .*sketch_semparser_scratch"):
         start(root, tmp_path, {})
+
+
+def test_an_encoder_in_the_cache_needs_no_network(root, tmp_path, tiny_encoder, monkeypatch):
+    model, commit = tmp_path / "cache/models--some--encoder", "0" * 40
+    shutil.copytree(tiny_encoder["paths.encoder"], model / "snapshots" / commit)
+    (model / "refs").mkdir()
+    (model / "refs/main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
+    nlp = start(root, tmp_path, tiny_encoder | {"paths.encoder": "some/encoder"})
+    assert "call" in nlp.pipe_labels["sketch_semparser"]
 
 
 @pytest.mark.parametrize(("lang", "encoder"), [("en", "PieceEncoder"), ("de", "SpellingEmbed")])
