@@ -37,6 +37,8 @@ LEXICON = {
 
 
 def pytest_collection_modifyitems(items):
+    # The longest file goes first, or a parallel run would end on one core.
+    items.sort(key=lambda item: item.path.name != "test_workflow.py")
     for item in items:
         if {"run_python", "mirror"} & set(item.fixturenames):
             item.add_marker("slow")
