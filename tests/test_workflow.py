@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import spacy
 
+from spacy_structparse import register_extensions
 from spacy_structparse.constituency.corpus import read_docs
 from spacy_structparse.constituency.soft_targets import USER_DATA_KEY
 from spacy_structparse.datasets.sources import RemoteFile, digest
@@ -184,6 +185,7 @@ def test_distilling_from_a_pretrained_encoder(root, tmp_path, run_python, toy_tr
     }
     variables = [f"--vars.{name}={value}" for name, value in settings.items()]
     run_python("-m", "spacy", "project", "run", "distil", ".", *variables, cwd=tmp_path)
+    register_extensions()
     docs = read_docs(tmp_path / "corpus" / "distil" / "taught", spacy.Vocab(), 1)
     labelled = [tree for doc in docs if USER_DATA_KEY in doc.user_data for tree in doc._.trees]
     assert sum(tree in toy_trees for tree in labelled) > 10
