@@ -160,7 +160,8 @@ class DistanceParser(BundledPipe):
         # A listener must be given every Doc, so it is the words that are filtered.
         docs = [example.predicted for example in examples]
         words = Words.from_docs(docs, self.line_breaks)
-        words = Words._make(column[np.array(usable)[words.doc]] for column in words)
+        is_usable = np.array(usable)[words.doc]
+        words = Words._make(column[is_usable] for column in words)
         return docs, (words, Targets.from_parses(parses, taught, self.classes))
 
     def calibrate(self, nlp: Language, examples: Iterable[Example]) -> None:

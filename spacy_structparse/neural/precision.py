@@ -24,9 +24,9 @@ def exact_product(rows: torch.Tensor, matrix: torch.Tensor) -> torch.Tensor:
 def has_bfloat16(device_type: str) -> bool:
     if device_type != "cpu":
         return device_type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    native = features.get("avx512_bf16") or features.get("amx_bf16")
     try:
-        features = torch.cpu.get_capabilities()
-        native = features.get("avx512_bf16") or features.get("amx_bf16")
         return bool(native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
     except AttributeError:  # That name is private, so it may go.
         return False

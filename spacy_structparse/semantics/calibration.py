@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ FIT_EDGE = 0.01  # Or a few surprises at the extremes would flatten the whole li
 # Over a pretrained encoder, one odd word can cost a right form a factor of a million. On dev, how
 # far a form falls below FIT_EDGE says little, so only this share of the slope goes on there.
 TAIL = 0.1
+_TAIL_START = math.log(FIT_EDGE / (1 - FIT_EDGE))  # In log odds.
 KEPT_SHARE = 0.99  # Of the held-out utterances in the domain, to be judged so.
 
 
@@ -42,7 +43,7 @@ class Calibration(NamedTuple):
     slope: float = 1.0  # These two make a line from log odds to log odds.
     intercept: float = 0.0
     domain_weight: float = 1.0  # Under 1 where the domain is wider than its classifier thinks.
-    tail: float = 1.0
+    tail: float = 1.0  # The share of the slope that goes on below FIT_EDGE.
 
     @classmethod
     def fit(cls, outcomes: Sequence[Outcome], prior: Prior = FROM_SCRATCH) -> Self:
@@ -56,7 +57,7 @@ class Calibration(NamedTuple):
         highest = kept[-1 - n_refused] if len(kept) > n_refused else 0.0
         weight = math.log(2) / max(float(highest), math.log(2))
         raw = np.clip(np.exp(-weight * costs) * probabilities, FIT_EDGE, 1 - FIT_EDGE)
-        inputs = np.column_stack([_log_odds(raw), np.ones(len(raw))])
+        inputs = np.column_stack([np.log(raw / (1 - raw)), np.ones(len(raw))])
         slope, intercept = fit_logistic(inputs, are_right, prior.line, prior.weights)
         return cls(max(slope, 0.1), intercept, weight, tail)
 
@@ -70,12 +71,8 @@ class Calibration(NamedTuple):
             return []
         inside = math.exp(-self.domain_weight * domain_cost)
         raw = min(max(inside * probabilities[0], EDGE**3), 1 - EDGE)
-        log_odds = _log_odds(raw)
-        log_odds += (1 - self.tail) * max(_log_odds(FIT_EDGE) - log_odds, 0)
+        log_odds = math.log(raw / (1 - raw))
+        log_odds += (1 - self.tail) * max(_TAIL_START - log_odds, 0)
         best = 1 / (1 + math.exp(-self.slope * log_odds - self.intercept))
         scale = inside * min((1 - best) / (1 - raw), best / raw)
         return [best, *(min(p * scale, best) for p in probabilities[1:])]
-
-
-def _log_odds(probability: Any) -> Any:
-    return np.log(probability / (1 - probability))

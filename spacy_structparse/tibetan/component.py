@@ -171,9 +171,8 @@ class TibetanSentencizer(BundledPipe):
         finds_words = self.model.attrs["units"] == "syllables"
         gold = [eg.reference for eg in examples if finds_words and has_gold_words(eg.reference)]
         docs = self._annotate(*self.find_words(list(map(text_of, gold)), Dictionary()))
-        return super().score(examples, **settings) | score_words(
-            map(Example, docs, gold, strict=True)
-        )
+        words = map(Example, docs, gold, strict=True)
+        return super().score(examples, **settings) | score_words(words)
 
     def break_down(self, examples: Iterable[Example]) -> Report:
         return breakdown.break_down(examples)
